@@ -1,0 +1,1 @@
+//! Toolhoist host.

@@ -1,0 +1,49 @@
+//! Writes `dist/`, one part after another.
+
+mod check;
+mod cli;
+mod host_page;
+mod proxy;
+mod wordpress;
+
+use anyhow::{Result, bail};
+use xshell::{Cmd, Shell, cmd};
+
+use crate::setup;
+
+type Step = fn(&Shell) -> Result<()>;
+
+/// In order: a part may use what an earlier one wrote.
+const PARTS: [(&str, Step); 5] = [
+    ("proxy", proxy::build),
+    ("wordpress", wordpress::build),
+    ("check", check::build),
+    ("host-page", host_page::build),
+    ("cli", cli::build),
+];
+
+pub fn all(sh: &Shell) -> Result<()> {
+    parts(sh, &[])
+}
+
+/// Builds the named parts, or all of them when none is named.
+pub fn parts(sh: &Shell, names: &[String]) -> Result<()> {
+    let known = PARTS.map(|(name, _)| name);
+    if let Some(name) = names.iter().find(|name| !known.contains(&name.as_str())) {
+        bail!("there is no part `{name}`. The parts are: {}", known.join(", "));
+    }
+    setup::npm_packages(sh, ".")?;
+    sh.create_dir("dist")?;
+    for (name, build) in PARTS {
+        if names.is_empty() || names.iter().any(|wanted| wanted == name) {
+            eprintln!("Building {name}");
+            build(sh)?;
+        }
+    }
+    Ok(())
+}
+
+/// An esbuild command that bundles `entry` into `output`; add the format and any other flags.
+fn bundle<'a>(sh: &'a Shell, entry: &str, output: &str) -> Cmd<'a> {
+    cmd!(sh, "esbuild {entry} --outfile={output} --bundle --target=es2022 --log-level=warning").quiet()
+}

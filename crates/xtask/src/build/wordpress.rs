@@ -1,0 +1,8 @@
+//! The wordpress part of `dist/`.
+
+use anyhow::Result;
+use xshell::Shell;
+
+pub fn build(_sh: &Shell) -> Result<()> {
+    Ok(())
+}
