@@ -1,1 +1,67 @@
-//! Toolhoist core.
+//! Every decision of the Toolhoist proxy, with no browser and no clock.
+//!
+//! [`Input`]s and the time go into a [`Proxy`], and [`Effect`]s come out for the embedder to carry out. Values of the
+//! page, such as a call's input, stay behind [`PageValue`]: the proxy routes them without copying them.
+//!
+//! ```
+//! use serde_json::{Value, json};
+//! use toolhoist_core::{Config, Effect, Input, Proxy};
+//!
+//! let config = Config::read(&json!({ "prefix": "site_" }), Some("https://site.example"))?;
+//! let mut proxy = Proxy::<Value>::new(config, 1, 0.0);
+//! proxy.handle(1.0, Input::List(json!([{ "name": "greet", "description": "Says hello." }])));
+//!
+//! let published: Vec<Value> = std::iter::from_fn(|| proxy.next_effect())
+//!     .filter_map(|effect| match effect {
+//!         Effect::Publish { descriptor, .. } => Some(descriptor["name"].clone()),
+//!         _ => None,
+//!     })
+//!     .collect();
+//! assert_eq!(published, ["site_greet"]);
+//! # Ok::<(), String>(())
+//! ```
+#![warn(missing_docs)]
+
+mod budget;
+mod builtins;
+mod calls;
+mod catalogue;
+mod config;
+mod deadline;
+mod descriptor;
+mod documents;
+mod failure;
+mod gateway;
+mod handshake;
+mod ids;
+mod io;
+mod journal;
+#[cfg(feature = "json")]
+mod json;
+pub mod limits;
+mod lists;
+mod mirror;
+mod names;
+mod notes;
+mod own_tools;
+mod proxy;
+mod readiness;
+mod replies;
+mod schema;
+mod site;
+mod status;
+pub mod timeline;
+mod value;
+pub mod wire;
+
+pub use budget::{Budget, Usage};
+pub use config::Config;
+pub use failure::{FailureCode, Outcome};
+pub use ids::{CallId, DocumentId, RegistrationId, SlotId, WaitId};
+pub use io::{Caller, Effect, Input, Leaf, WindowMessage};
+pub use proxy::Proxy;
+pub use status::{Reason, Status};
+pub use value::{Kind, PageValue};
+
+/// Milliseconds on a clock that never goes back.
+pub type Millis = f64;

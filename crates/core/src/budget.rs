@@ -1,0 +1,79 @@
+//! How much the proxy may put on the top page.
+
+use serde::Serialize;
+
+/// Amounts of what an agent counts. A limit may be infinite.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Budget {
+    /// Registered tools.
+    pub tools: f64,
+    /// UTF-8 bytes of their descriptors.
+    pub bytes: f64,
+    /// Batches that altered the list.
+    pub changes: f64,
+}
+
+impl Default for Budget {
+    fn default() -> Self {
+        Self { tools: 80.0, bytes: 49_152.0, changes: f64::INFINITY }
+    }
+}
+
+/// What the proxy holds on the top page, its own tools included, beside the budget in force.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[allow(missing_docs)]
+pub struct Usage {
+    pub used: Budget,
+    pub budget: Budget,
+}
+
+/// What a browser adds to each descriptor that it lists: an empty title and every hint.
+const LISTING_BYTES: usize = 128;
+
+/// The room on the top page. Sizes are those of descriptors as their pages gave them.
+pub(crate) struct Room {
+    pub usage: Usage,
+    overhead: usize,
+}
+
+impl Room {
+    pub fn new(budget: Budget, prefix: &str) -> Self {
+        let used = Budget { tools: 0.0, bytes: 0.0, changes: 0.0 };
+        Self { usage: Usage { used, budget }, overhead: LISTING_BYTES + prefix.len() }
+    }
+
+    pub fn fits(&self, bytes: usize) -> bool {
+        let Usage { used, budget } = &self.usage;
+        used.tools < budget.tools && used.bytes + self.cost(bytes) <= budget.bytes
+    }
+
+    pub fn is_exceeded(&self) -> bool {
+        let Usage { used, budget } = &self.usage;
+        used.tools > budget.tools || used.bytes > budget.bytes
+    }
+
+    pub fn take(&mut self, bytes: usize) {
+        self.usage.used.tools += 1.0;
+        self.usage.used.bytes += self.cost(bytes);
+    }
+
+    pub fn free(&mut self, bytes: usize) {
+        self.usage.used.tools -= 1.0;
+        self.usage.used.bytes -= self.cost(bytes);
+    }
+
+    /// Counts a change. If none was left, the budget becomes no tools for good, and this returns true.
+    pub fn spend_change(&mut self) -> bool {
+        let Usage { used, budget } = &mut self.usage;
+        used.changes += 1.0;
+        let closes = used.changes > budget.changes && budget.tools > 0.0;
+        if closes {
+            budget.tools = 0.0;
+        }
+        closes
+    }
+
+    fn cost(&self, bytes: usize) -> f64 {
+        (bytes + self.overhead) as f64
+    }
+}

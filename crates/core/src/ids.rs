@@ -1,0 +1,35 @@
+//! Numbers that must not be mistaken for one another.
+
+use serde::{Deserialize, Serialize};
+
+macro_rules! ids {
+    ($($(#[$doc:meta])* $name:ident,)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        #[serde(transparent)]
+        pub struct $name(pub u32);
+
+        impl $name {
+            /// Counts on, and gives the new value.
+            pub fn advance(&mut self) -> Self {
+                self.0 = self.0.wrapping_add(1);
+                *self
+            }
+        }
+    )*};
+}
+
+ids! {
+    /// A connected document, counted from 1. In records, 0 stands for the proxy itself.
+    DocumentId,
+    /// A guest's own number for one `registerTool`. It rises within a document.
+    RegistrationId,
+    /// An offered tool. Its order is the order of registration.
+    ToolId,
+    /// One registration on the top page.
+    SlotId,
+    /// One call, numbered by the embedder.
+    CallId,
+    /// One `settled()`, numbered by the embedder.
+    WaitId,
+}

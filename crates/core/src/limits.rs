@@ -1,0 +1,23 @@
+//! What one proxy accepts.
+
+/// Tools, dropped ones included.
+pub const TOOLS: usize = 5_000;
+/// Documents connected at once.
+pub const DOCUMENTS: usize = 64;
+/// UTF-8 bytes in the JSON of one descriptor.
+pub const DESCRIPTOR_BYTES: usize = 256 * 1024;
+/// Nested lists and objects in one descriptor, itself included.
+pub const DESCRIPTOR_DEPTH: usize = 64;
+/// UTF-8 bytes in one input or result.
+pub const PAYLOAD_BYTES: usize = 16 * 1024 * 1024;
+/// Calls that have not settled.
+pub const PENDING_CALLS: usize = 10_000;
+/// Records in the timeline.
+pub const RECORDS: usize = 10_000;
+/// Characters in a tool's name, as in Chromium.
+pub const NAME_LENGTH: usize = 128;
+
+/// Characters kept of a site's text where it only explains: rejected names, previews, messages in records.
+pub(crate) const EXCERPT: usize = 300;
+/// Characters kept of a tool's error message or of a URL.
+pub(crate) const LONG_TEXT: usize = 10_000;

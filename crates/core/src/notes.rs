@@ -1,0 +1,47 @@
+//! Turns what a guest noticed into records with a remedy.
+
+use crate::timeline::Event;
+use crate::{DocumentId, PageValue, limits, names};
+
+pub(crate) fn read<V: PageValue>(document: DocumentId, note: &V) -> Option<Event> {
+    let text = |key| note.get_text(key, limits::EXCERPT).unwrap_or_default();
+    let name = text("name");
+    Some(match text("type").as_str() {
+        "rejected" => {
+            let remedy = remedy_for_rejection(&text("member"), &name, &text("error"));
+            Event::Rejected { document, tool: name.into(), error: text("error"), message: text("message"), remedy }
+        }
+        "legacy" => Event::Legacy { document, remedy: remedy_for_legacy(&name)?.into(), api: name },
+        "form" => Event::Form {
+            document,
+            tool: name.into(),
+            remedy: "A form tool is not mirrored. Register it with registerTool, and submit the form in execute."
+                .into(),
+        },
+        _ => return None,
+    })
+}
+
+fn remedy_for_rejection(member: &str, name: &str, error: &str) -> String {
+    match member {
+        "name" if names::is_valid(name) && error != "TypeError" => {
+            "Abort the signal of the earlier registration first, or choose another name.".into()
+        }
+        "name" => format!("Use 1 to 128 letters, digits, _, . or -, for example \"{}\".", names::suggest(name)),
+        "execute" => "Give the tool a function named execute.".into(),
+        "description" => "Give the tool a description.".into(),
+        "exposedTo" => "List only secure origins in exposedTo.".into(),
+        "signal" => "Pass an AbortSignal as signal, or leave it out.".into(),
+        _ => format!("Make {member} an object that JSON can carry."),
+    }
+}
+
+fn remedy_for_legacy(api: &str) -> Option<&'static str> {
+    Some(match api {
+        "navigator.modelContext" => "Use document.modelContext.",
+        "provideContext" => "Call registerTool for each tool.",
+        "clearContext" | "unregisterTool" => "Pass a signal to registerTool, and abort it.",
+        "requestUserInteraction" => "Ask the person in execute itself, and set consequentialHint.",
+        _ => return None,
+    })
+}

@@ -1,0 +1,176 @@
+//! Plain records of what happened, for people and for `toolhoist check`.
+
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{DocumentId, FailureCode, Millis, Outcome, Reason, Status, limits};
+
+/// One entry of the timeline.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Record {
+    /// Counts from 1 without gaps.
+    pub seq: u32,
+    /// Milliseconds since the proxy was made.
+    pub at: Millis,
+    /// What happened.
+    #[serde(flatten)]
+    pub event: Event,
+}
+
+/// What a record says. `tool` is a name without the prefix.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case", rename_all_fields = "camelCase")]
+#[allow(missing_docs)]
+pub enum Event {
+    /// A document was admitted, `depth` frames below the iframe's own.
+    Document { document: DocumentId, url: String, depth: u32 },
+    /// A document finished loading, and its `waitForToolsUntil` promises are done.
+    Loaded { document: DocumentId },
+    /// A document is gone.
+    Left { document: DocumentId, reason: Departure },
+    /// A new tool can be called.
+    Registered { document: DocumentId, tool: Rc<str>, status: Status },
+    /// A known tool has a new status, and can be called.
+    Moved { document: DocumentId, tool: Rc<str>, status: Status },
+    /// A tool cannot be called.
+    Dropped { document: DocumentId, tool: Rc<str>, reason: Reason, message: String, remedy: String },
+    /// A tool is no longer offered.
+    Removed { document: DocumentId, tool: Rc<str>, reason: Removal },
+    /// A tool's schema was mended.
+    Repaired { document: DocumentId, tool: Rc<str>, message: String },
+    /// `registerTool` rejected in the frame with the error named `error`.
+    Rejected { document: DocumentId, tool: Rc<str>, error: String, message: String, remedy: String },
+    /// The page used an API that Chromium no longer has.
+    Legacy { document: DocumentId, api: String, remedy: String },
+    /// A declarative form tool stayed in the frame.
+    Form { document: DocumentId, tool: Rc<str>, remedy: String },
+    /// A connection or a message was turned down.
+    Refused { origin: String, reason: Refusal, remedy: String },
+    /// A call settled. `input` and `result` are previews, kept only with `recordPayloads`.
+    Call {
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        document: Option<DocumentId>,
+        tool: Rc<str>,
+        route: Route,
+        duration_ms: Millis,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        error: Option<FailureCode>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        outcome: Option<Outcome>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        input: Option<String>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        result: Option<String>,
+    },
+}
+
+/// How a document left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Departure {
+    /// It said goodbye: it navigated, or its frame was removed.
+    Navigated,
+    /// Another document of its frame said hello first.
+    Replaced,
+    /// It answered no ping.
+    Unresponsive,
+    /// The proxy was detached.
+    Detached,
+}
+
+/// Why a tool went.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Removal {
+    /// Its page unregistered it.
+    Withdrawn,
+    /// Its page left.
+    DocumentLeft,
+}
+
+/// Why a connection or a message was turned down.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Refusal {
+    /// The host does not list the document's origin.
+    OriginNotListed,
+    /// The guest does not list the host's origin.
+    HostNotListed,
+    /// The two sides speak different wire versions.
+    VersionMismatch,
+    /// Too many documents are connected.
+    OverLimit,
+    /// The message is not in the wire format.
+    Malformed,
+}
+
+/// How a call came in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Route {
+    /// Through the top page's `modelContext`.
+    Agent,
+    /// Through `proxy.call`.
+    Api,
+    /// Through `playground_call_site_tool`.
+    Gateway,
+}
+
+/// The newest records.
+#[derive(Default)]
+pub struct Timeline {
+    records: VecDeque<Record>,
+}
+
+impl Timeline {
+    pub(crate) fn push(&mut self, at: Millis, event: Event) {
+        let seq = self.last_seq().wrapping_add(1);
+        if self.records.len() == limits::RECORDS {
+            self.records.pop_front();
+        }
+        self.records.push_back(Record { seq, at: tidy(at), event });
+    }
+
+    /// The `seq` of the newest record, or 0.
+    pub fn last_seq(&self) -> u32 {
+        self.records.back().map_or(0, |record| record.seq)
+    }
+
+    /// The records that came after `seq`, oldest first.
+    pub fn since(&self, seq: u32) -> impl Iterator<Item = &Record> {
+        let wanted = self.last_seq().wrapping_sub(seq) as usize;
+        self.records.iter().skip(self.records.len().saturating_sub(wanted))
+    }
+}
+
+/// Rounds to microseconds, since subtracting two clock readings leaves noise in the last digits.
+pub(crate) fn tidy(time: Millis) -> Millis {
+    (time * 1000.0).round_ties_even() / 1000.0
+}
+
+/// Query keys that say which page this is and carry no secret.
+const TELLING_KEYS: [&str; 11] =
+    ["page", "p", "page_id", "post", "post_type", "paged", "action", "tab", "taxonomy", "cat", "rest_route"];
+
+/// Blanks the values in a URL's query and fragment, which carry nonces and reset keys.
+pub fn redact_url(url: &str) -> String {
+    let mut pieces = url.split_inclusive(['?', '&', '#']);
+    let mut redacted = String::from(pieces.next().unwrap_or_default());
+    let mut blanking = false;
+    for piece in pieces {
+        let pair = piece.trim_end_matches(['?', '&', '#']);
+        let kept = match pair.split_once('=') {
+            // A `?` inside a blanked value does not end that value.
+            _ if blanking => "",
+            Some((key, _)) if !TELLING_KEYS.contains(&key) => &pair[..=key.len()],
+            _ => pair,
+        };
+        let separator = &piece[pair.len()..];
+        blanking = separator == "?" && (blanking || kept.len() < pair.len());
+        redacted.push_str(kept);
+        redacted.push_str(if blanking { "" } else { separator });
+    }
+    redacted
+}
