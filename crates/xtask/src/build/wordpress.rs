@@ -1,8 +1,62 @@
-//! The wordpress part of `dist/`.
+//! The WordPress plugin as a folder and as a zip, the site kit, and the example plugins.
 
-use anyhow::Result;
+use std::io::{Cursor, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
 use xshell::Shell;
+use zip::{ZipWriter, write::SimpleFileOptions};
 
-pub fn build(_sh: &Shell) -> Result<()> {
+use super::bundle;
+
+const OUTPUT: &str = "dist/wordpress";
+const PLUGIN: &str = "dist/wordpress/toolhoist";
+
+pub fn build(sh: &Shell) -> Result<()> {
+    sh.remove_path(OUTPUT)?;
+    copy_folder(sh, "wordpress/plugin", PLUGIN)?;
+    copy_folder(sh, "fixtures/plugins", &format!("{OUTPUT}/examples"))?;
+    sh.copy_file("LICENSE", PLUGIN)?;
+
+    let assets = format!("{PLUGIN}/assets");
+    for (entry, output, format) in
+        [("loader", "loader", "iife"), ("client/index", "client", "esm"), ("site-kit", "site-kit", "esm")]
+    {
+        bundle(sh, &format!("wordpress/src/{entry}.ts"), &format!("{assets}/{output}.js"))
+            .args([&format!("--format={format}"), "--minify"])
+            .run()?;
+    }
+    sh.copy_file(format!("{assets}/site-kit.js"), "dist")?;
+    sh.copy_file("dist/guest.js", &assets).context("the plugin embeds the guest. Run: cargo xtask build proxy")?;
+    write_zip(sh)
+}
+
+/// Entries are sorted and undated, so the same sources give the same zip.
+fn write_zip(sh: &Shell) -> Result<()> {
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    for file in files_in(sh, PLUGIN)? {
+        zip.start_file_from_path(Path::new("toolhoist").join(&file), SimpleFileOptions::default())?;
+        zip.write_all(&sh.read_binary_file(Path::new(PLUGIN).join(file))?)?;
+    }
+    Ok(sh.write_file("dist/toolhoist-wordpress.zip", zip.finish()?.into_inner())?)
+}
+
+fn copy_folder(sh: &Shell, from: &str, to: &str) -> Result<()> {
+    for file in files_in(sh, from)? {
+        sh.write_file(Path::new(to).join(&file), sh.read_binary_file(Path::new(from).join(&file))?)?;
+    }
     Ok(())
+}
+
+/// Every file under `folder`, relative to it.
+fn files_in(sh: &Shell, folder: &str) -> Result<Vec<PathBuf>> {
+    let root = sh.current_dir().join(folder);
+    let mut files = Vec::new();
+    for entry in walkdir::WalkDir::new(&root).sort_by_file_name() {
+        let entry = entry?;
+        if entry.file_type().is_file() {
+            files.push(entry.path().strip_prefix(&root)?.to_owned());
+        }
+    }
+    Ok(files)
 }

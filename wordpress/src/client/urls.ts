@@ -1,0 +1,30 @@
+import { pluginPage } from '../page.js';
+
+/** Whether `url` is the folder `root` or lies under it. */
+export function isWithin(url: URL, root: string): boolean {
+  const { origin, pathname } = new URL(root);
+  // Servers differ on whether an encoded slash separates segments, so `..%2F` might climb out.
+  const mayClimb = /(^|\/|%2f|%5c)(\.|%2e){2}(\/|%2f|%5c|$)/i.test(url.pathname);
+  return url.origin === origin && `${url.pathname}/`.startsWith(pathname) && !mayClimb;
+}
+
+/** The address of a REST route such as `wp/v2/posts`, under any permalink setting. */
+export function restUrl(route: string, search = ''): URL {
+  const url = new URL(pluginPage().settings.restUrl + route);
+  url.search = [url.search, search].filter(Boolean).join('&').replace('&?', '&');
+  return url;
+}
+
+/** Whether this site's REST API answers at `url`. Nothing else may be sent the nonce. */
+export function isRest(url: URL): boolean {
+  const { homeUrl, restUrl } = pluginPage().settings;
+  if (!url.searchParams.has('rest_route')) return !restUrl.includes('?') && isWithin(url, restUrl);
+  return isWithin(url, homeUrl);
+}
+
+/** Agents know the REST API as `/wp-json/`, which a site with plain permalinks does not serve. */
+export function withRealRestRoot(url: URL): URL {
+  const usual = new URL('wp-json/', pluginPage().settings.homeUrl);
+  if (isRest(url) || !isWithin(url, usual.href)) return url;
+  return restUrl(url.pathname.slice(usual.pathname.length), url.search);
+}

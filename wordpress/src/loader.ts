@@ -1,0 +1,36 @@
+// Inline in every page, after the guest. It fetches the REST client only when something needs it.
+
+import type {} from 'webmcp-types';
+import type { SiteRequest } from './client/site-request.js';
+import { PAGE, type Page, type Settings } from './page.js';
+
+function start(settings: Settings): void {
+  const page: Page = { settings, client: () => import(settings.clientUrl) };
+  Object.assign(globalThis, {
+    [PAGE]: page,
+    [Symbol.for('toolhoist.request')]: async (request: SiteRequest, options?: { signal?: AbortSignal }) =>
+      (await page.client()).siteRequest(request, options),
+  });
+
+  const offerAbilities = () => {
+    const context = document.modelContext;
+    if (!context) return;
+    const offered = page
+      .client()
+      .then((client) => client.offerAbilities())
+      .catch((error) => console.error('Toolhoist could not list the Abilities.', error));
+    context.waitForToolsUntil?.(offered);
+  };
+  const whenParsed = (listener: () => void) => addEventListener('DOMContentLoaded', listener);
+
+  if (settings.place === 'login') {
+    if (top !== window) whenParsed(async () => (await page.client()).explainBlockedCookies());
+  } else if (settings.hasAbilities) {
+    // A polyfill further down the page may yet supply the context.
+    if (document.modelContext) offerAbilities();
+    else whenParsed(offerAbilities);
+  }
+}
+
+const settings = document.currentScript?.dataset.settings;
+if (settings && !(PAGE in globalThis)) start(JSON.parse(settings));
