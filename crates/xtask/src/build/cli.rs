@@ -1,8 +1,12 @@
-//! The cli part of `dist/`.
+//! The `toolhoist` command.
 
 use anyhow::Result;
 use xshell::Shell;
 
-pub fn build(_sh: &Shell) -> Result<()> {
-    Ok(())
+use super::bundle;
+
+pub fn build(sh: &Shell) -> Result<()> {
+    Ok(bundle(sh, "cli/main.ts", "dist/cli.js")
+        .args(["--format=esm", "--platform=node", "--packages=external"])
+        .run()?)
 }

@@ -1,0 +1,34 @@
+/** The host page. `?bare` leaves out the inspector, and `&blank` opens no first page. */
+
+import { installWebMCP } from '@w3c/webmcp-polyfill';
+import { Sandbox } from './sandbox.js';
+import { State } from './state.js';
+
+declare global {
+  interface Window {
+    /** Resolves once WordPress has booted, and rejects with the cause if it cannot. */
+    toolhoist: Promise<Sandbox>;
+  }
+}
+
+const query = new URLSearchParams(location.search);
+const isNative = 'modelContext' in document || 'modelContext' in navigator;
+if (!isNative) installWebMCP();
+
+const state = new State();
+const iframe = Object.assign(document.createElement('iframe'), { title: 'Site', allow: "tools 'none'" });
+
+async function start(): Promise<Sandbox> {
+  const sandbox = await Sandbox.boot(iframe, state);
+  const [problem] = state.problems;
+  if (!query.has('bare')) await sandbox.login(true);
+  // With no inspector to show it, a plugin that is not running must not go unnoticed.
+  else if (problem) throw new Error(`${problem.title}: ${problem.detail}`);
+  state.update({ stage: 'page' });
+  if (!query.has('blank')) await sandbox.goto('/');
+  state.update({ stage: 'ready' });
+  return sandbox;
+}
+
+document.body.append(iframe);
+window.toolhoist = start();

@@ -1,0 +1,118 @@
+/** PHP, with WordPress's files in its file system. */
+
+import { loadPHPRuntime, PHP, type PHPLoaderModule, setPhpIniEntries } from '@php-wasm/universal';
+import { unzipSync } from 'fflate';
+import { fetchOk } from '../config.js';
+import { DOCUMENT_ROOT, ON_DEMAND_LIST } from './layout.js';
+
+/** The little of Emscripten's in-memory file system that on-demand files need. */
+interface MemoryFile {
+  contents?: Uint8Array;
+  usedBytes: number;
+  stream_ops: { open?(): void };
+}
+interface FileSystem {
+  create(path: string): MemoryFile;
+  analyzePath(path: string): { exists: boolean };
+}
+
+const OPCACHE = '/internal/shared/opcache';
+
+export async function startPhp(siteUrl: string): Promise<PHP> {
+  const build = 'Suspending' in WebAssembly ? 'jspi' : 'asyncify';
+  const [loader, module, archive] = await Promise.all([
+    import(`${location.origin}/php/${build}.js`) as Promise<PHPLoaderModule>,
+    WebAssembly.compileStreaming(fetchOk(`/php/${build}.wasm`)),
+    fetchOk('/wordpress.zip').then((response) => response.arrayBuffer()),
+  ]);
+  // Emscripten's own stand-in would keep every replaced runtime's memory alive.
+  Object.assign(globalThis, { setImmediate: (task: () => void) => setTimeout(task) });
+  const recreateRuntime = () =>
+    loadPHPRuntime(loader, {
+      phpWasmAsyncMode: build,
+      instantiateWasm(imports, receive) {
+        WebAssembly.instantiate(module, imports).then((instance) => receive(instance, module));
+      },
+      // PHP's sockets would otherwise become WebSockets to whatever host a plugin names.
+      websocket: { decorator: () => NoNetwork },
+    });
+  const php = new PHP(await recreateRuntime());
+  // PHP leaks a little with each request, and a crash leaves it unusable.
+  php.enableRuntimeRotation({ recreateRuntime });
+  await setPhpIniEntries(php, {
+    display_errors: 0,
+    html_errors: 0,
+    // Every file here is new, and PHP would not cache one for its first two seconds.
+    'opcache.file_update_protection': 0,
+    'opcache.file_cache_consistency_checks': 0,
+  });
+
+  const { [ON_DEMAND_LIST]: list, ...files } = unzipSync(new Uint8Array(archive));
+  writeFiles(php, DOCUMENT_ROOT, Object.entries(files));
+  await addOnDemandFiles(php, siteUrl, new Map(JSON.parse(new TextDecoder().decode(list))));
+  return php;
+}
+
+export function writeFiles(php: PHP, root: string, files: Iterable<[string, Uint8Array | string]>): void {
+  const made = new Set<string>();
+  for (const [path, content] of files) {
+    const folder = parent(`${root}/${path}`);
+    if (!made.has(folder)) php.mkdir(folder);
+    made.add(folder);
+    php.writeFile(`${root}/${path}`, content);
+  }
+}
+
+/** Removes what PHP compiled from the folder too: it tells versions of a file apart only by whole seconds. */
+export function removeFolder(php: PHP, folder: string): void {
+  const compiled = php.listFiles(OPCACHE).map((system) => `${OPCACHE}/${system}${folder}`);
+  for (const path of [folder, ...compiled]) if (php.isDir(path)) php.rmdir(path);
+}
+
+/**
+ * Files that have their size at once and their contents when first opened. Having no `contents`, they are not copied
+ * when php-wasm replaces its runtime; it runs mount handlers again instead.
+ */
+async function addOnDemandFiles(php: PHP, siteUrl: string, unopened: Map<string, number>): Promise<void> {
+  for (const folder of new Set([...unopened.keys()].map((path) => parent(`${DOCUMENT_ROOT}/${path}`)))) {
+    php.mkdir(folder);
+  }
+  await php.mount(DOCUMENT_ROOT, (_, emscripten) => {
+    const fs = emscripten as unknown as FileSystem;
+    for (const [path, size] of unopened) {
+      const file = fs.create(`${DOCUMENT_ROOT}/${path}`);
+      delete file.contents;
+      file.usedBytes = size;
+      const open = () => {
+        // Opening to write has emptied it by now.
+        if (!unopened.delete(path) || file.usedBytes === 0) return;
+        file.contents = download(siteUrl + path.split('/').map(encodeURIComponent).join('/'));
+        file.usedBytes = file.contents.length;
+      };
+      file.stream_ops = { ...file.stream_ops, open };
+    }
+    return () => {
+      for (const path of unopened.keys()) if (!fs.analyzePath(`${DOCUMENT_ROOT}/${path}`).exists) unopened.delete(path);
+    };
+  });
+}
+
+/** Blocks, as PHP's `fopen` does. */
+function download(url: string): Uint8Array {
+  const request = new XMLHttpRequest();
+  request.open('GET', url, false);
+  request.responseType = 'arraybuffer';
+  request.send();
+  if (request.status !== 200) throw new Error(`Could not load ${url}: status ${request.status}.`);
+  return new Uint8Array(request.response);
+}
+
+function parent(path: string): string {
+  return path.slice(0, path.lastIndexOf('/'));
+}
+
+class NoNetwork {
+  constructor() {
+    throw new Error('The sandbox has no network.');
+  }
+}

@@ -1,0 +1,78 @@
+/**
+ * Hands each request under a scope to the PHP worker of the tab that owns it. It remembers nothing between requests,
+ * so the browser may stop it at any time.
+ */
+
+import { BLOB_PATH, type SiteRequest, type SiteResponse, splitScope } from './layout.js';
+
+// The DOM's types and the service worker's cannot share a project.
+declare const self: {
+  skipWaiting(): void;
+  addEventListener(type: 'install', listener: () => void): void;
+  addEventListener(
+    type: 'fetch',
+    listener: (event: { request: Request; respondWith(response: Response | Promise<Response>): void }) => void,
+  ): void;
+};
+
+/** The server has these, and sends them without waiting for PHP. */
+const CORE_ASSET = /^wp-(admin|includes)\/.*\.(js|css|png|gif|jpg|svg|webp|woff2?|ttf|wasm)$/;
+
+const GONE = 'This site was temporary, and the tab that ran it has been closed or reloaded.';
+
+self.addEventListener('install', () => self.skipWaiting());
+
+self.addEventListener('fetch', (event) => {
+  const { request } = event;
+  const url = new URL(request.url);
+  if (url.origin !== location.origin) return;
+  const place = splitScope(url.pathname);
+  if (!place) {
+    // Plugins written for a site at the root ask for `/wp-json/...`.
+    const from = URL.canParse(request.referrer) && splitScope(new URL(request.referrer).pathname);
+    if (from) event.respondWith(Response.redirect(from.scope + url.pathname.slice(1) + url.search, 307));
+  } else if (place.path === BLOB_PATH) {
+    event.respondWith(blob(url.searchParams));
+  } else if (!CORE_ASSET.test(place.path)) {
+    event.respondWith(askPhp(place.scope, request));
+  }
+});
+
+async function askPhp(scope: string, request: Request): Promise<Response> {
+  const message: SiteRequest = {
+    replyTo: crypto.randomUUID(),
+    url: request.url,
+    method: request.method,
+    headers: { ...Object.fromEntries(request.headers), ...(request.referrer && { referer: request.referrer }) },
+    body: new Uint8Array(await request.arrayBuffer()),
+    withCookies: request.credentials !== 'omit',
+    isNavigation: request.mode === 'navigate',
+  };
+  const [requests, replies] = [new BroadcastChannel(scope), new BroadcastChannel(message.replyTo)];
+  const answered = new AbortController();
+  try {
+    const reply = await new Promise<SiteResponse | undefined>((resolve) => {
+      replies.onmessage = ({ data }) => resolve(data);
+      // The PHP worker holds this lock for as long as it lives.
+      navigator.locks
+        .request(scope, { mode: 'shared', signal: answered.signal }, () => resolve(undefined))
+        .catch(() => {});
+      requests.postMessage(message);
+      requests.close();
+    });
+    if (!reply) return new Response(GONE, { status: 410 });
+    const hasBody = request.method !== 'HEAD' && ![204, 205, 304].includes(reply.status);
+    return new Response(hasBody ? reply.body : null, reply);
+  } finally {
+    answered.abort();
+    replies.close();
+  }
+}
+
+async function blob(query: URLSearchParams): Promise<Response> {
+  const url = query.get('url') ?? '';
+  if (!url.startsWith('blob:')) return Response.error();
+  // A frame that is not isolated as its parent is cannot be reached by it.
+  const headers = query.has('isolated') ? { 'Document-Isolation-Policy': 'isolate-and-credentialless' } : undefined;
+  return new Response(await (await fetch(url)).blob(), { headers });
+}
