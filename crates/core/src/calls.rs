@@ -12,7 +12,9 @@ use crate::ids::ToolId;
 use crate::own_tools::OwnTool;
 use crate::timeline::{Event, Route, tidy};
 use crate::wire::Command;
-use crate::{CallId, Caller, DocumentId, Effect, FailureCode, Millis, Outcome, PageValue, Proxy, Status, limits};
+use crate::{
+    CallId, CallRequest, Caller, DocumentId, Effect, FailureCode, Millis, Outcome, PageValue, Proxy, Status, limits,
+};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Target {
@@ -73,7 +75,8 @@ impl<V> Calls<V> {
 pub(crate) type Step<V> = Result<Option<V>, Failure<V>>;
 
 impl<V: PageValue> Proxy<V> {
-    pub(crate) fn receive_call(&mut self, id: CallId, name: Rc<str>, input: Option<V>, caller: Caller) {
+    pub(crate) fn receive_call(&mut self, request: CallRequest<V>) {
+        let CallRequest { id, name, input, caller, aborted } = request;
         let now = self.journal.now;
         let is_container =
             input.as_ref().and_then(|text| text.excerpt(1)).is_some_and(|first| first == "{" || first == "[");
@@ -92,6 +95,8 @@ impl<V: PageValue> Proxy<V> {
         });
         let step = if self.detached {
             Err(Failure::not_run(FailureCode::Detached, cause(FailureCode::Detached)))
+        } else if aborted {
+            Err(Failure::not_run(FailureCode::Cancelled, cause(FailureCode::Cancelled)))
         } else if self.calls.pending.len() >= limits::PENDING_CALLS {
             Err(Failure::not_run(FailureCode::Busy, "The proxy is at its limit of 10,000 pending calls."))
         } else if !is_container {

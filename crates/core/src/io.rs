@@ -21,8 +21,8 @@ pub enum Input<V> {
     Guest { document: DocumentId, message: GuestMessage<V> },
     /// The whole tool list of a site that has no guest, as plain data. It belongs to one document, opened on first use.
     List(V),
-    /// A caller asks for a tool. `call` is new, and `input` is JSON text, or `None` if it could not be written.
-    Call { call: CallId, name: Rc<str>, input: Option<V>, caller: Caller },
+    /// A caller asks for a tool.
+    Call(CallRequest<V>),
     /// The caller aborted.
     Cancel(CallId),
     /// The answer to [`Effect::Authorize`].
@@ -63,6 +63,21 @@ pub struct WindowMessage<V> {
     pub data: V,
     /// The first port that came with it.
     pub port: Option<V>,
+}
+
+/// A call as it arrives.
+#[derive(Clone, Debug)]
+pub struct CallRequest<V> {
+    /// A number that no other call has had.
+    pub id: CallId,
+    /// The tool's name.
+    pub name: Rc<str>,
+    /// JSON text, or `None` if the input could not be written as JSON.
+    pub input: Option<V>,
+    /// Who asks.
+    pub caller: Caller,
+    /// Whether the caller's signal has fired already.
+    pub aborted: bool,
 }
 
 /// Who made a call.

@@ -58,7 +58,7 @@ pub use budget::{Budget, Usage};
 pub use config::Config;
 pub use failure::{FailureCode, Outcome};
 pub use ids::{CallId, DocumentId, RegistrationId, SlotId, WaitId};
-pub use io::{Caller, Effect, Input, Leaf, WindowMessage};
+pub use io::{CallRequest, Caller, Effect, Input, Leaf, WindowMessage};
 pub use proxy::Proxy;
 pub use status::{Reason, Status};
 pub use value::{Kind, PageValue};

@@ -18,6 +18,7 @@ impl<V: PageValue> Proxy<V> {
             self.open_document(document, None, 0, String::new(), String::new());
             Listed { document, tools: Vec::new(), last_registration: RegistrationId::default() }
         });
+        self.readiness.stayed();
         let document = listed.document;
         let mut old: Vec<_> = std::mem::take(&mut listed.tools).into_iter().map(Some).collect();
         let mut added = Vec::new();

@@ -57,7 +57,7 @@ impl<V: PageValue> Proxy<V> {
         self.journal.now = now;
         let last_record = self.journal.timeline.last_seq();
         // A call changes nothing that other calls wait for, and there can be thousands of both.
-        let is_call = matches!(input, Input::Call { .. } | Input::Cancel(_));
+        let is_call = matches!(input, Input::Call(_) | Input::Cancel(_));
         self.dispatch(input);
         if !self.detached {
             self.hold_while_loading();
@@ -101,7 +101,7 @@ impl<V: PageValue> Proxy<V> {
 
     fn dispatch(&mut self, input: Input<V>) {
         match input {
-            Input::Call { call, name, input, caller } => self.receive_call(call, name, input, caller),
+            Input::Call(request) => self.receive_call(request),
             Input::Wait(id) if self.detached => self.journal.emit(Effect::Settled(id)),
             _ if self.detached => {}
             Input::FrameNavigating => self.readiness.frame_navigating(&mut self.journal),

@@ -15,6 +15,9 @@ impl<V: PageValue> Proxy<V> {
                 "This page does not have the Toolhoist WordPress plugin.",
             )),
             (Target::Own(tool), reply) => read(reply, &call).and_then(|value| self.finish_builtin(tool, &value)),
+            (_, Reply::Threw(error)) if self.listed.is_some() && is_playground_timeout(&error) => {
+                Err(Failure::unknown(FailureCode::Timeout, "Playground gave up waiting for the tool."))
+            }
             (_, reply) => read(reply, &call),
         };
         self.settle(*call, result);
@@ -33,6 +36,11 @@ impl<V: PageValue> Proxy<V> {
 
 fn runs_in<V>(call: &Call<V>, document: DocumentId) -> bool {
     call.stage == Stage::Running && call.document == Some(document)
+}
+
+/// Playground rejects alike when a tool throws and when its own timer ends, but only the first has surely failed.
+fn is_playground_timeout<V: PageValue>(error: &V) -> bool {
+    error.get_text("message", limits::EXCERPT).is_some_and(|message| message.contains("\" did not respond within "))
 }
 
 fn read<V: PageValue>(reply: Reply<V>, call: &Call<V>) -> Result<V, Failure<V>> {

@@ -50,6 +50,14 @@ export interface Options {
   recordPayloads?: boolean;
 }
 
+export type PlaygroundOptions = Omit<Options, 'origins' | 'builtins'>;
+
+/** The part of `@wp-playground/client` that `attachPlayground` uses. */
+export interface PlaygroundClient {
+  onWebMCPToolsChanged(listener: (tools: object[]) => void): Promise<unknown>;
+  callWebMCPTool(name: string, input: Record<string, unknown>): Promise<unknown>;
+}
+
 export type FailureCode =
   | 'tool_error'
   | 'unserializable'

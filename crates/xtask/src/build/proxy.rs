@@ -8,7 +8,10 @@ use crate::wasm;
 
 pub fn build(sh: &Shell) -> Result<()> {
     wasm::build(sh, "toolhoist-host", "crates/host/js/generated", "dist/toolhoist.wasm")?;
-    bundle(sh, "crates/host/js/index.ts", "dist/toolhoist.js").args(["--format=esm", "--minify"]).run()?;
+    bundle(sh, "crates/host/js/toolhoist.ts", "dist/toolhoist.js").args(["--format=esm", "--minify"]).run()?;
+    // The element imports the host as it is published, so a page that uses both loads the wasm once.
+    let element = bundle(sh, "crates/host/js/element.ts", "dist/element.js").args(["--format=esm", "--minify"]);
+    element.arg("--external:./toolhoist.js").run()?;
     bundle(sh, "guest/index.ts", "dist/guest.js").args(["--format=iife", "--minify"]).run()?;
     Ok(())
 }

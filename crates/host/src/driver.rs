@@ -1,0 +1,207 @@
+//! Feeds the core and carries out its effects.
+//!
+//! Page code can call back in from any effect, so no borrow is held while JavaScript runs.
+
+use std::cell::{Cell, Ref, RefCell};
+use std::rc::{Rc, Weak};
+
+use gloo_timers::callback::Timeout;
+use js_sys::{Function, Promise};
+use toolhoist_core::{CallId, Config, Effect, Input, Millis, PageValue, Proxy};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::{JsFuture, spawn_local};
+use web_sys::{Performance, Window, console};
+
+use crate::Notice;
+use crate::callers::Callers;
+use crate::frame::{self, Frame};
+use crate::links::Links;
+use crate::playground::Playground;
+use crate::top_page::TopPage;
+use crate::value::Js;
+
+/// Everything that an attached proxy holds in the page. Dropping it frees each listener, timer and port.
+pub struct Attachment {
+    pub frame: RefCell<Option<Frame>>,
+    pub playground: RefCell<Option<Rc<Playground>>>,
+    pub links: Links,
+    pub top_page: TopPage,
+    timer: Cell<Option<Timeout>>,
+    authorize: Option<Function>,
+    notify: Box<dyn Fn(Notice)>,
+}
+
+pub struct Driver {
+    pub window: Window,
+    pub callers: Callers,
+    core: RefCell<Proxy<Js>>,
+    attachment: RefCell<Option<Rc<Attachment>>>,
+    clock: Performance,
+    is_draining: Cell<bool>,
+}
+
+impl Driver {
+    pub fn new(config: Config, options: &Js, notify: Box<dyn Fn(Notice)>) -> Result<Rc<Self>, JsValue> {
+        let no_page = || js_sys::Error::new("Toolhoist: a proxy needs a browser page.");
+        let window = web_sys::window().ok_or_else(no_page)?;
+        let clock = window.performance().ok_or_else(no_page)?;
+        let token = (js_sys::Math::random() * f64::from(u32::MAX)) as u32;
+        let driver = Rc::new(Self {
+            core: RefCell::new(Proxy::new(config, token, clock.now())),
+            callers: Callers::default(),
+            attachment: RefCell::new(None),
+            is_draining: Cell::new(false),
+            window,
+            clock,
+        });
+        driver.attachment.replace(Some(Rc::new(Attachment {
+            frame: RefCell::new(None),
+            playground: RefCell::new(None),
+            links: Links::new(&driver)?,
+            top_page: TopPage::new(&driver),
+            timer: Cell::new(None),
+            authorize: options.get("authorize").map(|authorize| authorize.0.unchecked_into()),
+            notify,
+        })));
+        Ok(driver)
+    }
+
+    pub fn core(&self) -> Ref<'_, Proxy<Js>> {
+        self.core.borrow()
+    }
+
+    /// `None` once detached.
+    pub fn attachment(&self) -> Option<Rc<Attachment>> {
+        self.attachment.borrow().clone()
+    }
+
+    pub fn handle(self: &Rc<Self>, input: Input<Js>) {
+        self.core.borrow_mut().handle(self.clock.now(), input);
+        // An input from inside an effect only adds to the queue, which keeps effects in order.
+        if self.is_draining.replace(true) {
+            return;
+        }
+        while let Some(effect) = self.next_effect() {
+            self.apply(effect);
+        }
+        self.is_draining.set(false);
+        if let Some(attachment) = self.attachment() {
+            attachment.links.flush_idle();
+        }
+    }
+
+    /// Runs `then` when `result`, which may be a promise or a throw, has settled, unless the proxy is gone.
+    pub fn after(self: &Rc<Self>, result: Result<JsValue, JsValue>, then: Continuation) {
+        let driver: Weak<Self> = Rc::downgrade(self);
+        let settled = JsFuture::from(match result {
+            Ok(value) => Promise::resolve(&value),
+            Err(error) => Promise::reject(&error),
+        });
+        spawn_local(async move {
+            let result = settled.await;
+            if let Some(driver) = driver.upgrade() {
+                then(&driver, result);
+            }
+        });
+    }
+
+    /// A change of `src` reaches its observer only in a microtask, too late for a `settled()` on the next line.
+    pub fn notice_navigation(self: &Rc<Self>) {
+        if self
+            .attachment()
+            .is_some_and(|attachment| attachment.frame.borrow().as_ref().is_some_and(Frame::take_src_change))
+        {
+            self.handle(Input::FrameNavigating);
+        }
+    }
+
+    pub fn notice_context(self: &Rc<Self>) {
+        if self.attachment().is_some_and(|attachment| attachment.top_page.find_late_context(&self.window)) {
+            self.handle(Input::ContextAppeared);
+        }
+    }
+
+    fn next_effect(&self) -> Option<Effect<Js>> {
+        self.core.borrow_mut().next_effect()
+    }
+
+    fn apply(self: &Rc<Self>, effect: Effect<Js>) {
+        match (effect, self.attachment()) {
+            (Effect::Settle { call, value }, _) => self.callers.settle(call, &value),
+            (Effect::Settled(wait), _) => self.callers.end_wait(wait),
+            (_, None) => {}
+            (Effect::Probe(message), Some(page)) => {
+                if let Some(window) = page.frame.borrow().as_ref().and_then(Frame::window) {
+                    frame::post_to_all(&window, &message);
+                }
+            }
+            (Effect::Post { frame, origin, message }, _) => frame::post(&frame, &message, &origin),
+            (Effect::Navigate { mut frame, url }, _) => frame.set("location", Js(url.into())),
+            (Effect::Open { document, port }, Some(page)) => page.links.open(self, document, port),
+            (Effect::Send { document, command }, Some(page)) => {
+                let playground = page.playground.borrow().clone();
+                match playground {
+                    Some(playground) => playground.send(self, document, command),
+                    None => page.links.send(document, command),
+                }
+            }
+            (Effect::Close(document), Some(page)) => page.links.close(document),
+            (Effect::Publish { slot, name, descriptor }, Some(page)) => {
+                page.top_page.publish(self, slot, &name, descriptor)
+            }
+            (Effect::Withdraw(slot), Some(page)) => page.top_page.withdraw(slot),
+            (Effect::Hold(held), Some(page)) => page.top_page.hold(held),
+            (Effect::Authorize { call, request }, Some(page)) => self.ask(page.authorize.as_ref(), call, &request),
+            (Effect::Wake(time), Some(page)) => page.timer.set(Some(self.timer_for(time))),
+            (Effect::Changed, Some(page)) => {
+                self.notice_context();
+                (page.notify)(Notice::Changed);
+            }
+            (Effect::Recorded, Some(page)) => (page.notify)(Notice::Recorded),
+            (Effect::Warn(warning), _) => console::warn_2(&"%s".into(), &warning.into()),
+            (Effect::Finish, Some(page)) => {
+                self.attachment.take();
+                if let Some(playground) = page.playground.take() {
+                    playground.unsubscribe(self);
+                }
+            }
+        }
+    }
+
+    fn ask(self: &Rc<Self>, authorize: Option<&Function>, call: CallId, request: &Js) {
+        let answer = authorize.map_or(Ok(JsValue::FALSE), |authorize| authorize.call1(&JsValue::UNDEFINED, &request.0));
+        self.after(
+            answer,
+            Box::new(move |driver, answer| {
+                if let Err(error) = &answer {
+                    console::warn_2(&"Toolhoist: authorize threw, so the call is denied.".into(), error);
+                }
+                driver.handle(Input::Consent { call, granted: answer == Ok(JsValue::TRUE) });
+            }),
+        );
+    }
+
+    fn timer_for(self: &Rc<Self>, time: Millis) -> Timeout {
+        let driver = self.clone();
+        let delay = (time - self.clock.now()).ceil().min(f64::from(i32::MAX));
+        Timeout::new(delay as u32, move || driver.handle(Input::Wake))
+    }
+}
+
+pub type Continuation = Box<dyn FnOnce(&Rc<Driver>, Result<JsValue, JsValue>)>;
+
+/// A promise, and the function that resolves it.
+pub fn deferred() -> (Promise, Resolver) {
+    let mut resolver = JsValue::UNDEFINED;
+    let promise = Promise::new(&mut |resolve, _| resolver = resolve.into());
+    (promise, Resolver(resolver.unchecked_into()))
+}
+
+pub struct Resolver(Function);
+
+impl Resolver {
+    pub fn resolve(self, value: &JsValue) {
+        // A promise's own resolve function never throws.
+        drop(self.0.call1(&JsValue::UNDEFINED, value));
+    }
+}

@@ -1,0 +1,111 @@
+//! A stock Playground client in the place of a guest.
+//!
+//! The client is a Comlink proxy, on which every method seems to exist. So the newer ones are called regardless, and their
+//! rejection by an older Playground is expected.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use js_sys::{Array, Promise, Reflect};
+use toolhoist_core::wire::{Command, GuestMessage, Reply};
+use toolhoist_core::{CallId, DocumentId, Input, Kind, PageValue};
+use wasm_bindgen::prelude::*;
+
+use crate::driver::Driver;
+use crate::value::Js;
+
+pub struct Playground {
+    client: Js,
+    subscription: RefCell<JsValue>,
+    /// Keeps call ids apart from those of other users of the same Playground.
+    call_prefix: u32,
+}
+
+impl Playground {
+    pub fn subscribe(driver: &Rc<Driver>, client: JsValue) -> Result<Promise, JsValue> {
+        let call_prefix = (js_sys::Math::random() * f64::from(u32::MAX)) as u32;
+        let playground = Rc::new(Self { client: Js(client), subscription: RefCell::default(), call_prefix });
+        if let Some(attachment) = driver.attachment() {
+            attachment.playground.replace(Some(playground.clone()));
+        }
+        // Older Playgrounds cannot unsubscribe and keep calling, so the page's collector owns this and it holds nothing alive.
+        let weak = Rc::downgrade(driver);
+        let on_list = Closure::<dyn Fn(JsValue)>::new(move |list| {
+            if let Some(driver) = weak.upgrade() {
+                driver.handle(Input::List(Js(list)));
+            }
+        });
+        driver.handle(Input::FrameNavigating);
+        let not_a_client = || js_sys::TypeError::new("Toolhoist: attachPlayground needs a Playground client.");
+        let subscription = playground
+            .client
+            .invoke("onWebMCPToolsChanged", &[&on_list.into_js_value()])
+            .ok_or_else(not_a_client)??;
+        let subscribed = Promise::resolve(&subscription);
+        playground.subscription.replace(subscription);
+        Ok(subscribed)
+    }
+
+    pub fn unsubscribe(&self, driver: &Rc<Driver>) {
+        driver.after(
+            Ok(self.subscription.take()),
+            Box::new(|driver, subscription| {
+                if let Some(unsubscribe) = subscription.ok().filter(JsValue::is_function) {
+                    ignore(
+                        driver,
+                        Reflect::apply(
+                            unsubscribe.unchecked_ref::<js_sys::Function>(),
+                            &JsValue::UNDEFINED,
+                            &Array::new(),
+                        ),
+                    );
+                }
+            }),
+        );
+    }
+
+    pub fn send(&self, driver: &Rc<Driver>, document: DocumentId, command: Command<Js>) {
+        match command {
+            Command::Run { call, name, input, .. } => {
+                let input = input.parse().map(|input| input.0).unwrap_or_default();
+                let result =
+                    self.client.invoke("callWebMCPTool", &[&name.as_ref().into(), &input, &self.call_id(call)]);
+                driver.after(
+                    result.unwrap_or(Err(JsValue::UNDEFINED)),
+                    Box::new(move |driver, result| {
+                        driver.handle(Input::Guest {
+                            document,
+                            message: GuestMessage::Reply { call, reply: to_reply(result) },
+                        });
+                    }),
+                );
+            }
+            Command::Abort(call) => {
+                if let Some(result) = self.client.invoke("cancelWebMCPTool", &[&self.call_id(call)]) {
+                    ignore(driver, result);
+                }
+            }
+            // Playground follows its documents itself, and empties the list when one is gone.
+            Command::Ping(serial) => driver.handle(Input::Guest { document, message: GuestMessage::Pong(serial) }),
+            Command::Release { .. } | Command::Locate(_) | Command::Request { .. } => {}
+        }
+    }
+
+    fn call_id(&self, call: CallId) -> JsValue {
+        format!("toolhoist-{}-{}", self.call_prefix, call.0).into()
+    }
+}
+
+fn ignore(driver: &Rc<Driver>, result: Result<JsValue, JsValue>) {
+    driver.after(result, Box::new(|_, _| {}));
+}
+
+fn to_reply(result: Result<JsValue, JsValue>) -> Reply<Js> {
+    match result.map(Js) {
+        Ok(value) if matches!(value.kind(), Kind::Object | Kind::List) => {
+            value.stringify().map_or(Reply::Unserializable, Reply::Json)
+        }
+        Ok(value) => Reply::Primitive(value),
+        Err(error) => Reply::Threw(Js(error).describe_throw()),
+    }
+}

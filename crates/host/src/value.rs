@@ -1,0 +1,163 @@
+//! JavaScript values as the core sees them.
+
+use std::cell::RefCell;
+
+use js_sys::{Array, JSON, JsString, Object, Reflect, Uint8Array};
+use serde::Serialize;
+use toolhoist_core::{Kind, PageValue};
+use wasm_bindgen::prelude::*;
+use web_sys::Url;
+
+#[wasm_bindgen]
+extern "C" {
+    // web-sys would copy the text into wasm memory and back.
+    type TextEncoder;
+    #[wasm_bindgen(constructor)]
+    fn new() -> TextEncoder;
+    #[wasm_bindgen(method)]
+    fn encode(this: &TextEncoder, text: &JsString) -> Uint8Array;
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Js(pub JsValue);
+
+/// Making a JavaScript string costs more than the lookup that it is for, so each key is made once.
+fn interned(key: &'static str) -> JsValue {
+    thread_local!(static KEYS: RefCell<Vec<(&'static str, JsValue)>> = const { RefCell::new(Vec::new()) });
+    KEYS.with_borrow_mut(|keys| {
+        if let Some((_, known)) = keys.iter().find(|(known, _)| std::ptr::eq(*known, key)) {
+            return known.clone();
+        }
+        let made = JsValue::from_str(key);
+        keys.push((key, made.clone()));
+        made
+    })
+}
+
+impl Js {
+    fn as_text(&self) -> Option<&JsString> {
+        self.0.is_string().then(|| self.0.unchecked_ref())
+    }
+
+    /// A thrown value as plain data, read here because its getters are the page's code and may call back in.
+    pub fn describe_throw(self) -> Self {
+        if self.0.is_string() {
+            return Self::object(&[("message", self)]);
+        }
+        let members: Vec<_> =
+            ["name", "message", "code", "status"].into_iter().filter_map(|key| Some((key, self.get(key)?))).collect();
+        Self::object(&members)
+    }
+
+    /// Calls a method that may be missing or may throw. The result is `None` if it is missing.
+    pub fn invoke(&self, method: &'static str, arguments: &[&JsValue]) -> Option<Result<JsValue, JsValue>> {
+        let function = self.get(method).filter(|function| function.0.is_function())?;
+        // Not `function.call`: on a Comlink proxy that would name a remote method.
+        Some(Reflect::apply(function.0.unchecked_ref::<js_sys::Function>(), &self.0, &arguments.iter().collect()))
+    }
+}
+
+impl PageValue for Js {
+    fn of(data: &(impl Serialize + ?Sized)) -> Self {
+        const SERIALIZER: serde_wasm_bindgen::Serializer = serde_wasm_bindgen::Serializer::json_compatible();
+        Self(data.serialize(&SERIALIZER).unwrap_or_default())
+    }
+
+    fn list(items: Vec<Self>) -> Self {
+        Self(items.iter().map(|item| &item.0).collect::<Array>().into())
+    }
+
+    fn object(members: &[(&'static str, Self)]) -> Self {
+        let mut object = Self(Object::new().into());
+        for (key, value) in members {
+            object.set(key, value.clone());
+        }
+        object
+    }
+
+    fn resolve_url(url: &str, base: &str) -> Option<String> {
+        Some(Url::new_with_base(url, base).ok()?.href())
+    }
+
+    fn kind(&self) -> Kind {
+        let value = &self.0;
+        if let Some(number) = value.as_f64() {
+            Kind::Number(number)
+        } else if value.is_string() {
+            Kind::Text
+        } else if value.is_object() {
+            if Array::is_array(value) { Kind::List } else { Kind::Object }
+        } else if let Some(flag) = value.as_bool() {
+            Kind::Bool(flag)
+        } else if value.is_undefined() {
+            Kind::Undefined
+        } else if value.is_null() {
+            Kind::Null
+        } else if value.is_function() {
+            Kind::Function
+        } else if value.is_bigint() {
+            Kind::BigInt
+        } else {
+            Kind::Symbol
+        }
+    }
+
+    fn excerpt(&self, length: usize) -> Option<String> {
+        self.as_text()?.slice(0, length.min(i32::MAX as usize) as u32).as_string()
+    }
+
+    fn lowercase(&self) -> String {
+        self.as_text().and_then(|text| text.to_lower_case().as_string()).unwrap_or_default()
+    }
+
+    fn is_longer_than(&self, bytes: usize) -> bool {
+        self.as_text().is_some_and(|text| {
+            // One UTF-16 unit is one to three bytes, so the length alone nearly always tells.
+            let units = text.length() as usize;
+            units > bytes || (units * 3 > bytes && TextEncoder::new().encode(text).length() as usize > bytes)
+        })
+    }
+
+    fn items(&self) -> impl Iterator<Item = Self> {
+        let list: &Array = self.0.unchecked_ref();
+        let length = if Array::is_array(list) { list.length() } else { 0 };
+        (0..length).map(|index| Self(list.get(index)))
+    }
+
+    fn entries(&self) -> Vec<(Self, Self)> {
+        if !self.0.is_object() {
+            return Vec::new();
+        }
+        let pairs = Object::entries(self.0.unchecked_ref::<Object>());
+        pairs.iter().map(Array::unchecked_from_js).map(|pair| (Self(pair.get(0)), Self(pair.get(1)))).collect()
+    }
+
+    fn get(&self, key: &'static str) -> Option<Self> {
+        if !self.0.is_object() && !self.0.is_function() {
+            return None;
+        }
+        Reflect::get(&self.0, &interned(key)).ok().filter(|member| !member.is_undefined()).map(Self)
+    }
+
+    fn set(&mut self, key: &'static str, value: Self) {
+        self.replace(&Self(interned(key)), value);
+    }
+
+    fn replace(&mut self, key: &Self, value: Self) {
+        // It fails only on a primitive, which has no members to lose.
+        drop(Reflect::set(&self.0, &key.0, &value.0));
+    }
+
+    fn parse(&self) -> Option<Self> {
+        #[wasm_bindgen]
+        extern "C" {
+            #[wasm_bindgen(catch, js_namespace = JSON)]
+            fn parse(text: &JsString) -> Result<JsValue, JsValue>;
+        }
+        parse(self.as_text()?).ok().map(Self)
+    }
+
+    fn stringify(&self) -> Option<Self> {
+        JSON::stringify(&self.0).ok().filter(|text| text.is_string()).map(|text| Self(text.into()))
+    }
+}

@@ -1,0 +1,65 @@
+// Finds hosts among the ancestors, and tells them of this document's life.
+
+import { openLink } from './link.js';
+import { setUnhosted } from './native.js';
+import { broadcast, hosts, note, waitFor } from './state.js';
+import { GOODBYE, LEAVING, VERSION } from './wire.js';
+
+/** How long after `load`, or after a host let go, another has to invite before the native context gets the tools. */
+const HOST_WAIT_MS = 300;
+
+export function connect(listedHosts: (string | undefined)[]): void {
+  // Read now: a page's own `var parent` would replace it later.
+  const ancestors: Window[] = [];
+  for (let frame: Window = window; frame !== frame.parent; frame = frame.parent) ancestors.push(frame.parent);
+
+  const post = (to: Window, origin: string, type: string, more?: object, ports?: MessagePort[]) =>
+    to.postMessage({ toolhoist: VERSION, type, ...more }, origin, ports);
+  const knock = () => {
+    for (const ancestor of ancestors) post(ancestor, '*', 'knock');
+  };
+  const awaitHost = () => setTimeout(() => setUnhosted(!hosts.size), HOST_WAIT_MS);
+
+  const onMessage = ({ data, origin, source }: MessageEvent) => {
+    const host = ancestors.find((ancestor) => ancestor === source);
+    const proxy = data?.proxy;
+    if (!host || !data?.toolhoist) return;
+    if (data.type === 'probe') post(host, '*', 'knock');
+    if (data.type !== 'invite' || data.toolhoist !== VERSION || hosts.has(proxy) || origin === 'null') return;
+    if (!listedHosts.includes(origin)) return post(host, origin, 'unlisted', { proxy });
+    const { port1, port2 } = new MessageChannel();
+    setUnhosted(false);
+    post(host, origin, 'hello', { proxy, url: location.href }, [port2]);
+    openLink(proxy, port1, (reconnect) => {
+      if (reconnect) knock();
+      awaitHost();
+    });
+  };
+
+  let markLoaded = () => {};
+  const onLoad = () => {
+    for (const form of document.querySelectorAll('form[toolname]')) note('form', `${form.getAttribute('toolname')}`);
+    // A host cannot probe a frame in a shadow root, so one that attached meanwhile gets another chance.
+    if (!hosts.size) knock();
+    markLoaded();
+    awaitHost();
+  };
+  const listeners = {
+    message: onMessage,
+    load: onLoad,
+    pageshow: (event: PageTransitionEvent) => event.persisted && knock(),
+    pagehide: () => broadcast(GOODBYE, 0),
+    beforeunload: () => broadcast(LEAVING, 1, location.href),
+    popstate: () => broadcast(LEAVING, 0, location.href),
+  };
+  const listen = () => {
+    for (const [type, listener] of Object.entries(listeners)) addEventListener(type, listener as EventListener);
+  };
+  listen();
+  // `document.open()` erases every listener, but not an observer.
+  new MutationObserver(listen).observe(document, { childList: true });
+
+  waitFor(new Promise<void>((resolve) => (markLoaded = resolve)));
+  if (document.readyState === 'complete') onLoad();
+  else knock();
+}

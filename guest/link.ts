@@ -1,0 +1,76 @@
+// The port to one proxy.
+
+import { cancel, invoke, sendResult, sendThrow } from './calls.js';
+import { byId, catchUp, type Execute, hosts } from './state.js';
+import { ABORT, ASKING, GOODBYE, LOCATE, MISSING, PING, PONG, RELEASE, RUN, type Send } from './wire.js';
+
+/** How many microtask turns must add nothing before a batch is posted. An `await registerTool()` takes fewer. */
+const QUIET_TURNS = 6;
+
+/** `onRelease` runs when the host ends the link. */
+export function openLink(proxy: unknown, port: MessagePort, onRelease: (reconnect: number) => void): void {
+  let outbox: unknown[] = [];
+  const running = new Map<number, [AbortController, string]>();
+
+  const flush = () => {
+    if (outbox.length) port.postMessage(outbox);
+    outbox = [];
+  };
+  const flushWhenQuiet = async () => {
+    for (let seen = 0; seen < outbox.length; ) {
+      seen = outbox.length;
+      for (let turn = QUIET_TURNS; turn--; ) await 0;
+    }
+    flush();
+  };
+  const close = () => {
+    flush();
+    port.close();
+    hosts.delete(proxy);
+    for (const call of running.values()) cancel(...call);
+  };
+  const send: Send = (kind, id, body) => {
+    if (outbox.push(kind, id, body) === 3) flushWhenQuiet();
+    if (kind === GOODBYE) {
+      // The page is going, and natively its tools are not told.
+      running.clear();
+      close();
+    }
+  };
+
+  const run = async (call: number, tool: { name: string; execute: Execute } | undefined, input: string) => {
+    if (!tool?.execute) return send(MISSING, call);
+    const controller = new AbortController();
+    running.set(call, [controller, tool.name]);
+    try {
+      sendResult(
+        send,
+        call,
+        await invoke(tool, JSON.parse(input), controller.signal, (began) => send(ASKING, call, began)),
+      );
+    } catch (thrown) {
+      sendThrow(send, call, thrown);
+    }
+    running.delete(call);
+  };
+
+  // The WordPress plugin defines this, so that one REST client serves Abilities and `playground_request`.
+  const requestService = () => ({ name: '', execute: Reflect.get(window, Symbol.for('toolhoist.request')) });
+
+  port.onmessage = ({ data }) => {
+    for (let at = 0; at < data.length; at += 4) {
+      const [kind, id, registration, body] = data.slice(at, at + 4);
+      const call = running.get(id);
+      if (kind === RUN) run(id, byId.get(registration), body);
+      else if (kind === ABORT) running.delete(id) && call && cancel(...call);
+      else if (kind === PING) send(PONG, id);
+      else if (kind === LOCATE) sendResult(send, id, location.href);
+      else if (kind === RELEASE) {
+        close();
+        onRelease(id);
+      } else run(id, requestService(), body);
+    }
+  };
+  hosts.set(proxy, send);
+  catchUp(send);
+}

@@ -1,0 +1,38 @@
+// While no host has admitted this document, its tools go to the frame's own context, so that they are never hidden for nothing.
+
+import { invoke } from './calls.js';
+import { byId, type Registration } from './state.js';
+
+interface NativeContext {
+  registerTool(tool: object, options: object): unknown;
+  unregisterTool?(name: string): void;
+}
+
+type Holder = { modelContext?: NativeContext };
+
+const native = (document as Holder).modelContext ?? (navigator as Holder).modelContext;
+let isUnhosted = false;
+
+export async function offerNatively(registration: Registration): Promise<void> {
+  if (!isUnhosted || !native) return;
+  const { name, text, exposedTo } = registration;
+  registration.native = new AbortController();
+  const { signal } = registration.native;
+  const execute = (input: object, options?: { signal?: AbortSignal }) => invoke(registration, input, options?.signal);
+  try {
+    const accepted = native.registerTool({ ...JSON.parse(text), execute }, { signal, exposedTo });
+    signal.onabort = () => native.unregisterTool?.(name);
+    await accepted;
+  } catch {
+    // The frame may not use WebMCP, which is what a host that sets allow="tools 'none'" wants.
+  }
+}
+
+export function setUnhosted(unhosted: boolean): void {
+  if (isUnhosted === unhosted) return;
+  isUnhosted = unhosted;
+  for (const registration of byId.values()) {
+    registration.native?.abort();
+    offerNatively(registration);
+  }
+}
