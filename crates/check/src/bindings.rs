@@ -1,0 +1,130 @@
+//! The wasm interface. Everything crosses as JSON text, and `js/index.ts` gives it types.
+
+use serde::Serialize;
+use serde_json::{Value, from_str, json};
+use wasm_bindgen::prelude::*;
+
+use crate::export::{Snapshot, timeline_file};
+use crate::findings::{self, Findings, SchemaVerdicts};
+use crate::report::{Report, Terminal};
+use crate::run::Run;
+use crate::secrets::Secrets;
+
+fn to_json(value: &impl Serialize) -> Result<String, JsError> {
+    Ok(serde_json::to_string(value)?)
+}
+
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct Judge {
+    verdicts: SchemaVerdicts,
+}
+
+#[wasm_bindgen]
+impl Judge {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    pub fn findings(&mut self, snapshot: &str) -> Result<String, JsError> {
+        to_json(&findings::of_snapshot(&from_str(snapshot)?, &mut self.verdicts))
+    }
+}
+
+#[wasm_bindgen(js_name = resultFindings)]
+pub fn result_findings(tool: &str, result: &str) -> Result<String, JsError> {
+    let mut findings = Findings::default();
+    if let Ok(result) = from_str::<Value>(result) {
+        findings.review_result(&from_str(tool)?, &result, None, &Secrets::default());
+    }
+    to_json(&findings.sorted())
+}
+
+#[wasm_bindgen]
+pub fn chart(snapshot: &str, now: Option<f64>) -> Result<String, JsError> {
+    let Snapshot { timeline, site_url, .. } = from_str(snapshot)?;
+    to_json(&crate::chart::chart(&timeline, site_url.as_ref(), now))
+}
+
+#[wasm_bindgen(js_name = exportTimeline)]
+pub fn export_timeline(snapshot: &str) -> Result<String, JsError> {
+    Ok(timeline_file(from_str(snapshot)?)?)
+}
+
+#[wasm_bindgen]
+pub struct Runner {
+    run: Run,
+    steps_told: usize,
+}
+
+/// The methods that can find the run impossible answer `false` or `null`, and the report says why.
+#[wasm_bindgen]
+impl Runner {
+    #[wasm_bindgen(constructor)]
+    pub fn new(options: &str) -> Result<Self, JsError> {
+        Ok(Self { run: Run::new(from_str(options)?), steps_told: 0 })
+    }
+
+    #[wasm_bindgen(js_name = readScenario)]
+    pub fn read_scenario(&mut self, file: &str, text: &str) -> bool {
+        self.run.read_scenario(file, text).map_err(|reason| self.run.abandon(&reason, 0.0)).is_ok()
+    }
+
+    #[wasm_bindgen(js_name = beginInSandbox)]
+    pub fn begin_in_sandbox(&mut self, site_url: &str, now: f64) -> Result<(), JsError> {
+        self.run.begin_in_sandbox(site_url.parse()?, now).map_err(|reason| JsError::new(&reason))
+    }
+
+    #[wasm_bindgen(js_name = beginOnSite)]
+    pub fn begin_on_site(&mut self, survey: &str, now: f64) -> Result<String, JsError> {
+        let begun = self.run.begin_on_site(&from_str(survey)?, now).map_err(|reason| self.run.abandon(&reason, now));
+        to_json(&begun.ok().map(|(site, login_page)| json!({ "siteUrl": site.home, "loginPage": login_page })))
+    }
+
+    pub fn advance(&mut self, observation: Option<String>) -> Result<String, JsError> {
+        to_json(&self.run.advance(observation.as_deref().map(from_str).transpose()?))
+    }
+
+    /// The lines for the steps that have ended since this was last asked.
+    pub fn progress(&mut self, terminal: &str) -> Result<String, JsError> {
+        let terminal: Terminal = from_str(terminal)?;
+        let told = std::mem::replace(&mut self.steps_told, self.run.steps().len());
+        Ok(self.run.steps()[told..].iter().map(|step| terminal.step(step)).collect())
+    }
+
+    pub fn abandon(&mut self, error: &str, now: f64) {
+        self.run.abandon_on_error(error, now);
+    }
+
+    pub fn finish(self) -> Outcome {
+        Outcome(self.run.report())
+    }
+}
+
+#[wasm_bindgen]
+pub struct Outcome(Report);
+
+#[wasm_bindgen]
+impl Outcome {
+    #[wasm_bindgen(js_name = exitCode)]
+    pub fn exit_code(&self) -> u8 {
+        self.0.exit_code()
+    }
+
+    pub fn terminal(&self, terminal: &str) -> Result<String, JsError> {
+        Ok(from_str::<Terminal>(terminal)?.report(&self.0))
+    }
+
+    pub fn json(&self) -> Result<String, JsError> {
+        Ok(self.0.json()?)
+    }
+
+    pub fn junit(&self) -> Result<String, JsError> {
+        Ok(self.0.junit()?)
+    }
+
+    pub fn html(&self) -> String {
+        self.0.html()
+    }
+}

@@ -1,0 +1,183 @@
+//! Lays a timeline out for drawing: a row of pages, and a lane for each tool name.
+
+use std::collections::HashMap;
+
+use serde::Serialize;
+use toolhoist_core::timeline::{Event, Record};
+use toolhoist_core::{DocumentId, Status};
+use url::Url;
+
+use crate::site::page_name;
+use crate::text::{duration, visible, wire_name};
+
+/// Times are the records' own. Whatever is still open ends at `to`.
+#[derive(Debug, Serialize)]
+pub struct Chart {
+    pub from: f64,
+    pub to: f64,
+    pub pages: Vec<PageSpan>,
+    pub lanes: Vec<Lane>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct PageSpan {
+    pub from: f64,
+    pub to: f64,
+    pub label: String,
+    pub document: DocumentId,
+    pub path: String,
+    pub nested: bool,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Lane {
+    pub tool: String,
+    pub spans: Vec<Span>,
+    pub marks: Vec<Mark>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Span {
+    pub from: f64,
+    pub to: f64,
+    pub label: String,
+    pub status: Status,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Mark {
+    pub from: f64,
+    pub to: f64,
+    pub label: String,
+    pub kind: MarkKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum MarkKind {
+    Call,
+    FailedCall,
+    Dropped,
+    Rejected,
+    Repaired,
+    Form,
+}
+
+/// How deep the site's own frame is. Documents deeper than that are inside a page.
+pub(crate) fn outermost_depth(records: &[Record]) -> Option<u32> {
+    let depth = |record: &Record| if let Event::Document { depth, .. } = record.event { Some(depth) } else { None };
+    records.iter().filter_map(depth).min()
+}
+
+pub fn chart(records: &[Record], home: Option<&Url>, now: Option<f64>) -> Chart {
+    let from = records.first().map_or(0.0, |record| record.at);
+    let to = records.last().map_or(from, |record| record.at).max(now.unwrap_or(from));
+    let mut layout = Layout {
+        chart: Chart { from, to, pages: Vec::new(), lanes: Vec::new() },
+        outermost: outermost_depth(records),
+        pages: HashMap::new(),
+        lanes: HashMap::new(),
+        open: HashMap::new(),
+    };
+    for record in records {
+        layout.place(record, home);
+    }
+    layout.chart
+}
+
+struct Layout<'a> {
+    chart: Chart,
+    outermost: Option<u32>,
+    pages: HashMap<DocumentId, usize>,
+    lanes: HashMap<&'a str, usize>,
+    /// The lane and the position of each span that has not ended.
+    open: HashMap<DocumentId, HashMap<&'a str, (usize, usize)>>,
+}
+
+impl<'a> Layout<'a> {
+    fn place(&mut self, &Record { at, ref event, .. }: &'a Record, home: Option<&Url>) {
+        match event {
+            Event::Document { document, url, depth } => {
+                let path = visible(&page_name(url, home)).into_owned();
+                let nested = Some(*depth) != self.outermost;
+                let label = if nested { format!("{path}, inside the page") } else { path.clone() };
+                self.pages.insert(*document, self.chart.pages.len());
+                self.chart.pages.push(PageSpan {
+                    from: at,
+                    to: self.chart.to,
+                    label,
+                    document: *document,
+                    path,
+                    nested,
+                });
+            }
+            Event::Left { document, .. } => {
+                if let Some(page) = self.pages.get(document) {
+                    self.chart.pages[*page].to = at;
+                }
+                for (lane, span) in self.open.remove(document).unwrap_or_default().into_values() {
+                    self.chart.lanes[lane].spans[span].to = at;
+                }
+            }
+            Event::Registered { document, tool, status } | Event::Moved { document, tool, status } => {
+                self.begin(*document, tool, *status, at);
+            }
+            Event::Removed { document, tool, .. } => self.end(*document, tool, at),
+            Event::Dropped { document, tool, reason, message, .. } => {
+                self.begin(*document, tool, Status::Dropped, at);
+                self.mark(tool, MarkKind::Dropped, (at, at), &format!("Dropped ({}): {message}", wire_name(reason)));
+            }
+            Event::Rejected { tool, error, message, .. } => {
+                self.mark(tool, MarkKind::Rejected, (at, at), &format!("Rejected with {error}: {message}"));
+            }
+            Event::Repaired { tool, message, .. } => self.mark(tool, MarkKind::Repaired, (at, at), message),
+            Event::Form { tool, .. } => self.mark(tool, MarkKind::Form, (at, at), "A form, which stayed in the frame"),
+            Event::Call { tool, duration_ms, error, .. } => {
+                let (times, took) = (((at - duration_ms).max(self.chart.from), at), duration(*duration_ms));
+                match error.as_ref().map(wire_name) {
+                    None => self.mark(tool, MarkKind::Call, times, &format!("Call, {took}")),
+                    Some(code) => {
+                        self.mark(tool, MarkKind::FailedCall, times, &format!("Call failed ({code}), {took}"))
+                    }
+                }
+            }
+            Event::Loaded { .. } | Event::Legacy { .. } | Event::Refused { .. } => {}
+        }
+    }
+
+    fn lane(&mut self, tool: &'a str) -> usize {
+        *self.lanes.entry(tool).or_insert_with(|| {
+            let name = if tool.is_empty() { "(no name)".into() } else { visible(tool).into_owned() };
+            self.chart.lanes.push(Lane { tool: name, spans: Vec::new(), marks: Vec::new() });
+            self.chart.lanes.len() - 1
+        })
+    }
+
+    fn begin(&mut self, document: DocumentId, tool: &'a str, status: Status, at: f64) {
+        self.end(document, tool, at);
+        let state = match status {
+            Status::Mirrored => "Mirrored",
+            Status::Gateway => "Behind the gateway",
+            Status::Dropped => "Dropped",
+        };
+        let label = match self.pages.get(&document) {
+            Some(page) => format!("{state} on {}", self.chart.pages[*page].path),
+            None => state.into(),
+        };
+        let lane = self.lane(tool);
+        let spans = &mut self.chart.lanes[lane].spans;
+        self.open.entry(document).or_default().insert(tool, (lane, spans.len()));
+        spans.push(Span { from: at, to: self.chart.to, label, status });
+    }
+
+    fn end(&mut self, document: DocumentId, tool: &str, at: f64) {
+        if let Some((lane, span)) = self.open.get_mut(&document).and_then(|open| open.remove(tool)) {
+            self.chart.lanes[lane].spans[span].to = at;
+        }
+    }
+
+    fn mark(&mut self, tool: &'a str, kind: MarkKind, (from, to): (f64, f64), label: &str) {
+        let lane = self.lane(tool);
+        self.chart.lanes[lane].marks.push(Mark { from, to, label: visible(label).into_owned(), kind });
+    }
+}

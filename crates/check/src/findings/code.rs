@@ -1,0 +1,73 @@
+//! The catalogue of findings. A code keeps its name and meaning in every release.
+
+use serde::Serialize;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Severity {
+    /// An agent cannot use a tool, or the check could not see a page. It fails the check.
+    Error,
+    /// It works here, but not for every agent or browser.
+    Warning,
+    /// It may well be intended.
+    Note,
+}
+
+macro_rules! codes {
+    ($($code:ident: $severity:ident, $remedy:literal;)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
+        #[serde(rename_all = "snake_case")]
+        pub enum Code { $($code,)* }
+
+        impl Code {
+            pub const ALL: &[Self] = &[$(Self::$code,)*];
+
+            pub fn severity(self) -> Severity {
+                match self { $(Self::$code => Severity::$severity,)* }
+            }
+
+            /// Empty where the proxy's record brings the remedy.
+            pub(super) fn remedy(self) -> &'static str {
+                match self { $(Self::$code => $remedy,)* }
+            }
+        }
+    };
+}
+
+codes! {
+    PageFailed: Error, "Open the page in a browser, and read the PHP error log. Its tools were not checked.";
+    ConnectionRefused: Error, "";
+    NoTools: Error, "Check that the plugin is active, that its script is enqueued, and that it calls \
+        document.modelContext.registerTool(). If its tools are on other pages, visit those in a scenario.";
+    RejectedRegistration: Error, "";
+    ReservedName: Error, "";
+    NameTaken: Error, "";
+    InvalidTool: Error, "";
+    TooLarge: Error, "";
+    OverLimit: Error, "";
+    HostRefused: Error, "";
+    NotListed: Error, "Register the tool on a top-level page of this browser to see why it is left out.";
+    NameCollision: Error, "Rename them so that their first 64 characters differ by more than case, \".\" or \"-\".";
+    InvalidSchema: Error, "Make it valid JSON Schema 2020-12, or name its draft in \"$schema\". An inputSchema has \
+        \"type\": \"object\", and \"required\" is a list on the object, not true on a property.";
+    ResultMismatch: Error, "Return what the outputSchema describes, or correct the schema. In PHP, an empty array \
+        becomes [] and a number read from the database is a string.";
+    PageError: Warning, "Fix the error: a script that throws registers none of the tools after that line.";
+    HttpError: Warning, "Check the path, and whether this user may open it.";
+    LeftSite: Warning, "To check that page, give its address to --url.";
+    InsecureContext: Warning, "Serve the site over HTTPS, or on localhost.";
+    RepairedSchema: Warning, "Correct it at the source, since only this proxy repairs it. In PHP, write an empty \
+        object as new stdClass(), and give the root \"type\" => \"object\".";
+    LegacyApi: Warning, "";
+    FormTool: Warning, "";
+    OverBudget: Warning, "Offer fewer tools on each page, shorten descriptions and schemas, and register the most \
+        useful tools first.";
+    LateRegistration: Warning, "Register while the page loads, or give the promise of the pending work to \
+        document.modelContext.waitForToolsUntil() where that exists.";
+    FlappingRegistration: Warning, "Register once, and read changing state inside execute(). In React, look for an \
+        effect whose dependencies change on every render.";
+    FrontEndOnly: Note, "If agents need it in wp-admin, enqueue its script on admin_enqueue_scripts as well as on \
+        wp_enqueue_scripts.";
+    UncheckedSchema: Note, "If the schema is sound, nothing. To have it checked, inline its references and simplify \
+        its patterns.";
+}

@@ -1,0 +1,64 @@
+//! The tasks of a run: a scenario's steps, or the tour's.
+
+use url::Url;
+
+use crate::scenario::{Action, Step};
+use crate::site::{Site, page_name};
+use crate::tour;
+
+pub const HOW_TO_LOG_IN: &str = "Set TOOLHOIST_USER and TOOLHOIST_PASSWORD for WordPress, or pass --storage-state.";
+
+#[derive(Clone)]
+pub struct Task {
+    pub title: String,
+    pub line: Option<usize>,
+    pub work: Work,
+}
+
+#[derive(Clone)]
+pub enum Work {
+    Step(Action),
+    /// The page that a scenario is on until it goes elsewhere.
+    Start,
+    /// A stop of the tour, which is watched until it has settled.
+    Visit {
+        name: &'static str,
+        url: Url,
+    },
+    /// The tour's own login, after which no page needs reloading.
+    Enter,
+    Skip(String),
+}
+
+pub fn scenario(steps: Vec<Step>, site: &Site, can_log_in: bool) -> Result<Vec<Task>, String> {
+    if let Some(step) = steps.iter().find(|step| step.action == Action::Login(true) && !can_log_in) {
+        return Err(format!("Line {} of the scenario logs in, but there is no login. {HOW_TO_LOG_IN}", step.line));
+    }
+    let first_on_page = steps.iter().position(|step| !matches!(step.action, Action::Login(_)));
+    let start = first_on_page.filter(|first| !matches!(steps[*first].action, Action::Goto(_)));
+    let task = |Step { line, action }| Task { title: action.title(), line: Some(line), work: Work::Step(action) };
+    let mut tasks: Vec<Task> = steps.into_iter().map(task).collect();
+    if let Some(position) = start.or(first_on_page.is_none().then_some(0)) {
+        let title = format!("goto {}", page_name(site.start.as_str(), Some(&site.home)));
+        tasks.insert(position, Task { title, line: None, work: Work::Start });
+    }
+    Ok(tasks)
+}
+
+pub fn tour(site: &Site, can_log_in: bool) -> Vec<Task> {
+    let task = |title: &str, work| Task { title: title.into(), line: None, work };
+    let visits = |logged_in: bool| {
+        tour::stops(site, logged_in).into_iter().map(move |tour::Stop { name, url }| {
+            let title = format!("{name}, {}", if logged_in { "logged in" } else { "as a visitor" });
+            task(&title, url.map_or_else(|reason| Work::Skip(reason.into()), |url| Work::Visit { name, url }))
+        })
+    };
+    let mut tasks: Vec<Task> = visits(false).collect();
+    if can_log_in {
+        tasks.push(task("Log in", Work::Enter));
+        tasks.extend(visits(true));
+    } else if site.wordpress.is_some() {
+        tasks.push(task("Logged-in pages", Work::Skip(HOW_TO_LOG_IN.into())));
+    }
+    tasks
+}

@@ -1,0 +1,83 @@
+//! What a run tells the browser's driver to do, and what it hears back. `js/types.ts` has the same shapes.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use serde_json::value::RawValue;
+use toolhoist_core::timeline::Record;
+use url::Url;
+
+use crate::tool::Tool;
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Options {
+    /// The address, or the plugins, as the user gave them.
+    pub target: String,
+    /// How long an expectation or a click may wait.
+    pub timeout_ms: f64,
+    pub password: Option<String>,
+    /// Whether the driver has a login that needs no password.
+    pub has_session: bool,
+}
+
+#[derive(Debug, PartialEq, Serialize)]
+#[serde(tag = "do", rename_all = "snake_case", rename_all_fields = "camelCase")]
+pub enum Command {
+    Open {
+        url: Url,
+    },
+    Login {
+        logged_in: bool,
+    },
+    Click {
+        selector: String,
+    },
+    Back,
+    Reload,
+    Call {
+        tool: String,
+        input: Value,
+    },
+    /// Let time pass.
+    Watch {
+        ms: u32,
+    },
+}
+
+/// The state of things after a command, once the proxy has settled.
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Observation {
+    /// Milliseconds since the check began.
+    pub now: f64,
+    /// The time on the proxy's clock, which is the records'.
+    pub timeline_now: f64,
+    /// The address in the site's frame.
+    pub url: String,
+    /// The HTTP status of the frame's latest navigation, if there was one since the last observation.
+    pub status: Option<u16>,
+    /// Those since the last observation.
+    pub records: Vec<Record>,
+    /// Left out while nothing has changed.
+    pub tools: Option<Vec<Tool>>,
+    /// The names that the browser's own WebMCP lists on the top page, beside `tools`.
+    pub listed: Option<Vec<String>>,
+    pub errors: Vec<PageError>,
+    /// How many of the page's requests are unanswered.
+    pub requests: usize,
+    /// Milliseconds until the page's next timer.
+    pub next_timer: Option<f64>,
+    /// The values of the browser's cookies, to be kept out of reports.
+    pub cookies: Vec<String>,
+    /// Why the command could not be carried out.
+    pub failure: Option<String>,
+    pub result: Option<Box<RawValue>>,
+}
+
+#[derive(Deserialize)]
+pub struct PageError {
+    pub message: String,
+    pub url: String,
+    /// Counted from 1.
+    pub line: u32,
+}

@@ -1,0 +1,235 @@
+//! Takes one task from its first command to its outcome.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+use super::plan::Work;
+use super::{Command, Observation, Run};
+use crate::expect::{self, Unmet};
+use crate::findings::Code;
+use crate::report::Page;
+use crate::scenario::{Action, Call, Expectation, Wanted};
+use crate::site::{Site, page_name};
+use crate::text::visible;
+use crate::tool::Tool;
+use crate::tour::Area;
+
+const WATCH: Turn = Turn::Do(Command::Watch { ms: 50 });
+/// Past its own timeout, the longest that a task waits for a page that keeps reloading to settle.
+const PATIENCE_MS: f64 = 10_000.0;
+
+pub enum Turn {
+    Do(Command),
+    Passed,
+    Skipped(String),
+    /// The later tasks still mean what they say.
+    Failed(String),
+    /// The later tasks would act on a page or a state that they were not written for.
+    Stopped(String),
+    CannotRun(String),
+}
+
+/// How far the current task has come.
+#[derive(Default)]
+pub struct Progress {
+    pub began: f64,
+    commands: usize,
+    /// Whether the next observation answers a command that acts on the page.
+    is_acting: bool,
+    acted: f64,
+    status: Option<u16>,
+    failure: Option<String>,
+    result: Option<Box<RawValue>>,
+    /// The tool as it was when called, since the call may withdraw it.
+    called: Option<Tool>,
+}
+
+impl Progress {
+    pub fn starting(now: f64) -> Self {
+        Self { began: now, acted: now, ..Self::default() }
+    }
+}
+
+impl Run {
+    pub(super) fn observe(&mut self, mut seen: Observation, site: &Site) {
+        self.now = seen.now;
+        let answers_action = std::mem::take(&mut self.progress.is_acting);
+        let is_new_page = self.evidence.is_new_page(&seen);
+        let name = match self.tasks.front().map(|task| &task.work) {
+            Some(Work::Visit { name, .. }) => Some(*name),
+            _ => None,
+        };
+        // A stop of the tour is one page, wherever it redirects.
+        let begins_page = if name.is_some() { answers_action } else { is_new_page };
+        if begins_page {
+            let path = visible(&page_name(&seen.url, Some(&site.home))).into_owned();
+            self.evidence.pages.push(Page { name, path, logged_in: self.logged_in, tools: BTreeMap::new() });
+        }
+        if answers_action || is_new_page {
+            self.settling.restart(seen.now);
+        }
+        self.settling.observe(&seen);
+        let (failure, result, status) = (seen.failure.take(), seen.result.take(), seen.status);
+        self.evidence.take(seen, site);
+        self.progress.status = status.or(self.progress.status);
+        if answers_action {
+            self.progress.acted = self.now;
+            self.progress.result = result;
+            self.progress.failure = failure.map(|text| self.evidence.secrets.clean(&text));
+        }
+        let path = page_name(&self.evidence.url, Some(&site.home));
+        if let Some(status @ 400..) = status {
+            let code = if status >= 500 { Code::PageFailed } else { Code::HttpError };
+            self.evidence.findings.add(code, &format!("The page answered with HTTP status {status}.")).page(&path);
+        }
+    }
+
+    pub(super) fn work_on(&mut self, work: &Work, site: &Site) -> Turn {
+        let command = match work {
+            Work::Skip(reason) => return Turn::Skipped(reason.clone()),
+            Work::Enter => return self.log_in(true, false, site),
+            Work::Step(Action::Login(logged_in)) => return self.log_in(*logged_in, true, site),
+            Work::Step(Action::Expect(expectation)) => return self.expect(expectation),
+            Work::Step(Action::Call(call)) => return self.call(call, site),
+            Work::Visit { url, .. } if self.progress.commands > 0 => return self.visit(url.as_str(), site),
+            _ if self.progress.commands > 0 => return self.arrival(site),
+            Work::Visit { url, .. } => Command::Open { url: url.clone() },
+            Work::Start => Command::Open { url: site.start.clone() },
+            Work::Step(Action::Goto(path)) => Command::Open { url: site.resolve(path) },
+            Work::Step(Action::Back) => Command::Back,
+            Work::Step(Action::Reload) => Command::Reload,
+            Work::Step(Action::Click(selector)) => {
+                self.evidence.clicks.push(self.evidence.timeline_now);
+                Command::Click { selector: selector.clone() }
+            }
+        };
+        self.act(command)
+    }
+
+    fn act(&mut self, command: Command) -> Turn {
+        self.progress.commands += 1;
+        self.progress.is_acting = true;
+        Turn::Do(command)
+    }
+
+    fn waited(&self) -> f64 {
+        self.now - self.progress.acted
+    }
+
+    fn is_settled(&self) -> bool {
+        self.settling.is_settled || self.waited() >= self.options.timeout_ms + PATIENCE_MS
+    }
+
+    fn is_on_login_page(&self, site: &Site) -> bool {
+        Area::of(&page_name(&self.evidence.url, Some(&site.home))) == Area::Login
+    }
+
+    fn log_in(&mut self, logged_in: bool, reloads: bool, site: &Site) -> Turn {
+        match self.progress.commands {
+            0 => self.act(Command::Login { logged_in }),
+            1 => {
+                if let Some(failure) = self.progress.failure.take() {
+                    return Turn::CannotRun(failure);
+                }
+                self.logged_in = logged_in;
+                if reloads && !self.evidence.pages.is_empty() { self.act(Command::Reload) } else { Turn::Passed }
+            }
+            _ => self.arrival(site),
+        }
+    }
+
+    /// Judges where a scenario's action has led.
+    fn arrival(&mut self, site: &Site) -> Turn {
+        let page = page_name(&self.evidence.url, Some(&site.home));
+        match (self.progress.failure.take(), self.progress.status) {
+            (Some(failure), _) => Turn::Stopped(failure),
+            (_, Some(status @ 500..)) => Turn::Stopped(format!("{page} answered with HTTP status {status}.")),
+            _ if !site.holds(&self.evidence.url) => Turn::Stopped(format!("It left the site, for {page}.")),
+            _ => self.lost_login(site).unwrap_or(Turn::Passed),
+        }
+    }
+
+    /// WordPress sends a user whose session has ended to the login page, with `reauth`.
+    fn lost_login(&self, site: &Site) -> Option<Turn> {
+        let is_lost = self.logged_in && self.is_on_login_page(site) && self.evidence.url.contains("reauth=1");
+        is_lost.then(|| Turn::CannotRun("The site asks for the login again: it has expired or was not kept.".into()))
+    }
+
+    fn visit(&mut self, url: &str, site: &Site) -> Turn {
+        let (asked, reached) = (page_name(url, Some(&site.home)), page_name(&self.evidence.url, Some(&site.home)));
+        let failure = match self.progress.failure.take() {
+            Some(failure) => failure,
+            None if !self.is_settled() => return WATCH,
+            None if !site.holds(&self.evidence.url) => {
+                let message = format!("It leads to {reached}, on another origin, whose tools were not checked.");
+                self.evidence.findings.add(Code::LeftSite, &message).page(&asked);
+                return Turn::Skipped("It leads off the site.".into());
+            }
+            None => match self.progress.status {
+                Some(status @ 500..) => return Turn::Failed(format!("It answered with HTTP status {status}.")),
+                Some(status @ 400..) => return Turn::Skipped(format!("It answered with HTTP status {status}.")),
+                _ if self.evidence.is_connected() => return self.lost_login(site).unwrap_or(Turn::Passed),
+                _ => "The page never connected to the proxy.".into(),
+            },
+        };
+        self.evidence.findings.add(Code::PageFailed, &failure).page(&asked);
+        Turn::Failed(failure)
+    }
+
+    fn expect(&mut self, expectation: &Expectation) -> Turn {
+        let unmet = expect::unmet(expectation, &self.evidence.tools);
+        if unmet.is_empty() && (expectation.absent.is_empty() || self.is_settled()) {
+            Turn::Passed
+        } else if unmet.is_empty() || self.waited() < self.options.timeout_ms {
+            WATCH
+        } else {
+            Turn::Failed(self.explain(&unmet))
+        }
+    }
+
+    fn explain(&self, unmet: &[Unmet]) -> String {
+        let explain = |unmet: &Unmet| unmet.explain(&self.evidence.tools, |name| self.evidence.history(name));
+        let mut lines: Vec<String> = unmet.iter().map(|unmet| visible(&explain(unmet)).into_owned()).collect();
+        if !self.logged_in && self.site.as_ref().is_some_and(|site| self.is_on_login_page(site)) {
+            lines.push(r#"The login page is open. For wp-admin, put { "login": true } first."#.into());
+        }
+        lines.join("\n")
+    }
+
+    fn call(&mut self, call: &Call, site: &Site) -> Turn {
+        if self.progress.commands > 0 {
+            return self.judge_answer(call, site);
+        }
+        let offered = self.evidence.tools.iter().find(|tool| tool.name == call.tool && tool.is_reachable());
+        // The proxy's own tools are not among the site's.
+        let is_ready = match &call.wanted {
+            Wanted::Error(code) if code == "unknown_tool" => self.is_settled(),
+            _ => offered.is_some() || call.tool.starts_with("playground_"),
+        };
+        if is_ready {
+            self.progress.called = offered.cloned();
+            self.act(Command::Call { tool: call.tool.clone(), input: call.input.clone() })
+        } else if self.waited() < self.options.timeout_ms || !self.is_settled() {
+            WATCH
+        } else {
+            Turn::Stopped(self.explain(&[Unmet::Missing(&call.tool)]))
+        }
+    }
+
+    fn judge_answer(&mut self, call: &Call, site: &Site) -> Turn {
+        if let Some(failure) = self.progress.failure.take() {
+            return Turn::Stopped(failure);
+        }
+        let Ok(result) = serde_json::from_str::<Value>(self.progress.result.as_ref().map_or("null", |raw| raw.get()))
+        else {
+            return Turn::Stopped("The result is nested too deeply to be compared.".into());
+        };
+        let evidence = &mut self.evidence;
+        if let Some(tool) = &self.progress.called {
+            evidence.findings.review_result(tool, &result, Some(&site.home), &evidence.secrets);
+        }
+        expect::wrong_answer(&call.wanted, &result, &evidence.secrets).map_or(Turn::Passed, Turn::Stopped)
+    }
+}

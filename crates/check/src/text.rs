@@ -1,0 +1,48 @@
+//! Small pieces of wording that every report shares.
+
+use std::borrow::Cow;
+
+/// Spells out the characters that would steer a terminal, reorder a line or break an XML file.
+pub fn visible(text: &str) -> Cow<'_, str> {
+    let steers = |c: char| {
+        c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+    };
+    if !text.contains(steers) {
+        return text.into();
+    }
+    text.chars().map(|c| if steers(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
+}
+
+pub fn shorten(text: &str, limit: usize) -> Cow<'_, str> {
+    text.char_indices().nth(limit).map_or(text.into(), |(end, _)| format!("{}…", &text[..end]).into())
+}
+
+/// The candidate that `word` is most likely a slip for, if any is close.
+pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word = shorten(word, 128).trim().to_lowercase();
+    let scored = candidates.into_iter().map(|candidate| {
+        let shorter = word.len().min(candidate.len());
+        let distance = strsim::osa_distance(&word, &candidate.to_lowercase());
+        (distance <= (shorter / 3).max(1) || shorter >= 4 && distance <= 2).then_some((distance, candidate))
+    });
+    scored.flatten().min_by_key(|(distance, _)| *distance).map(|(_, candidate)| candidate)
+}
+
+/// The first `limit` items, and how many more there are.
+pub fn some_of(items: &[impl AsRef<str>], limit: usize) -> String {
+    let shown = items.iter().take(limit).map(AsRef::as_ref).collect::<Vec<_>>().join(", ");
+    if items.len() > limit { format!("{shown} and {} more", items.len() - limit) } else { shown }
+}
+
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+pub fn duration(ms: f64) -> String {
+    if ms < 999.5 { format!("{ms:.0} ms") } else { format!("{:.1} s", ms / 1000.0) }
+}
+
+/// The name that an enum's variant has in JSON.
+pub fn wire_name(variant: &impl serde::Serialize) -> String {
+    serde_json::to_value(variant).ok().and_then(|name| name.as_str().map(str::to_owned)).unwrap_or_default()
+}
