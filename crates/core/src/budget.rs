@@ -1,9 +1,9 @@
 //! How much the proxy may put on the top page.
 
-use serde::Serialize;
+use crate::{PageValue, Plain};
 
 /// Amounts of what an agent counts. A limit may be infinite.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Budget {
     /// Registered tools.
     pub tools: f64,
@@ -20,11 +20,23 @@ impl Default for Budget {
 }
 
 /// What the proxy holds on the top page, its own tools included, beside the budget in force.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[allow(missing_docs)]
 pub struct Usage {
     pub used: Budget,
     pub budget: Budget,
+}
+
+impl Plain for Budget {
+    fn to_value<V: PageValue>(&self) -> V {
+        V::object(&[("tools", V::of(&self.tools)), ("bytes", V::of(&self.bytes)), ("changes", V::of(&self.changes))])
+    }
+}
+
+impl Plain for Usage {
+    fn to_value<V: PageValue>(&self) -> V {
+        V::object(&[("used", V::of(&self.used)), ("budget", V::of(&self.budget))])
+    }
 }
 
 /// What a browser adds to each descriptor that it lists: an empty title and every hint.

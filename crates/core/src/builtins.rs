@@ -75,7 +75,7 @@ impl<V: PageValue> Proxy<V> {
             OwnTool::GetCurrentUrl => return self.run(call, Command::Locate(call.id)),
             OwnTool::Request => {
                 let mut request = call.input.parse().unwrap_or_else(|| V::object(&[]));
-                request.set("url", V::of(self.destination(call)?.as_str()));
+                request.set("url", V::of(&self.destination(call)?));
                 request.set("siteUrl", V::of(self.site()?.url()));
                 let request =
                     request.stringify().ok_or_else(|| Failure::bad_input("The input is nested too deeply."))?;
@@ -122,11 +122,9 @@ impl<V: PageValue> Proxy<V> {
             ),
         };
         let callable = self.catalogue.tools.values().filter(|tool| tool.is_callable());
-        let names = callable.map(|tool| V::of(self.config.names.on_top_page(&tool.name).as_str())).collect();
+        let names = callable.map(|tool| V::of(&self.config.names.on_top_page(&tool.name))).collect();
         let mut result = V::object(&[("url", self.landed_at(url)?), ("tools", V::list(names))]);
-        if let Some(note) = note {
-            result.set("note", V::of(note));
-        }
+        result.set_some("note", note.map(V::of));
         Ok(result)
     }
 
@@ -138,9 +136,7 @@ impl<V: PageValue> Proxy<V> {
         if tool != OwnTool::Request {
             return Ok(V::object(&[("url", path)]));
         }
-        let members: Vec<_> =
-            ["text", "httpStatusCode", "headers"].into_iter().filter_map(|key| Some((key, reply.get(key)?))).collect();
-        Ok(V::object(&members))
+        Ok(reply.pick(&["text", "httpStatusCode", "headers"]))
     }
 
     /// Redirects are known only afterwards, when all that can be done is to withhold the result.
@@ -148,7 +144,7 @@ impl<V: PageValue> Proxy<V> {
         let path = self.site()?.path_of(url);
         let path = path
             .ok_or_else(|| Failure::unknown(FailureCode::ToolError, "The site redirected to an address outside it."))?;
-        Ok(V::of(path.as_str()))
+        Ok(V::of(&path))
     }
 }
 

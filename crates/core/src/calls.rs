@@ -3,8 +3,9 @@
 //! A call is taken out of the table while it is worked on, and is then either put back or consumed by `settle`. So it
 //! cannot settle twice.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
+
+use litemap::LiteMap;
 
 use crate::deadline::Deadline;
 use crate::failure::Failure;
@@ -60,14 +61,14 @@ impl<V> Call<V> {
 }
 
 pub(crate) struct Calls<V> {
-    pub pending: BTreeMap<CallId, Box<Call<V>>>,
+    pub pending: LiteMap<CallId, Box<Call<V>>>,
     /// Calls that wait for the site, oldest first. Some may have ended since.
     parked: Vec<CallId>,
 }
 
 impl<V> Calls<V> {
     pub fn new() -> Self {
-        Self { pending: BTreeMap::new(), parked: Vec::new() }
+        Self { pending: LiteMap::new(), parked: Vec::new() }
     }
 }
 
@@ -143,9 +144,7 @@ impl<V: PageValue> Proxy<V> {
         call.stage = Stage::AwaitingConsent;
         call.deadline.pause(self.journal.now);
         let mut request = V::object(&[("tool", self.describe_target(call))]);
-        if let Some(input) = call.input.parse() {
-            request.set("input", input);
-        }
+        request.set_some("input", call.input.parse());
         self.journal.emit(Effect::Authorize { call: call.id, request });
         Ok(None)
     }

@@ -1,7 +1,8 @@
 //! Every offered tool, who holds each name, and which tools have room on the top page.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
+
+use litemap::LiteMap;
 
 use crate::budget::Room;
 use crate::descriptor::{Descriptor, Review};
@@ -68,12 +69,12 @@ impl<V: PageValue> Tool<V> {
 }
 
 pub(crate) struct Catalogue<V> {
-    pub tools: BTreeMap<ToolId, Tool<V>>,
+    pub tools: LiteMap<ToolId, Box<Tool<V>>>,
     pub own: Vec<OwnTool>,
     pub room: Room,
     /// Tools that came, went or moved since the top page was last brought up to date.
     pub touched: Vec<ToolId>,
-    holders: BTreeMap<Rc<str>, ToolId>,
+    holders: LiteMap<Rc<str>, ToolId>,
     last_id: ToolId,
     shadowed: usize,
     room_freed: bool,
@@ -82,11 +83,11 @@ pub(crate) struct Catalogue<V> {
 impl<V: PageValue> Catalogue<V> {
     pub fn new(config: &Config, journal: &mut Journal<V>) -> Self {
         let mut catalogue = Self {
-            tools: BTreeMap::new(),
+            tools: LiteMap::new(),
             own: Vec::new(),
             room: Room::new(config.budget, &config.names.prefix),
             touched: Vec::new(),
-            holders: BTreeMap::new(),
+            holders: LiteMap::new(),
             last_id: ToolId::default(),
             shadowed: 0,
             room_freed: false,
@@ -127,7 +128,10 @@ impl<V: PageValue> Catalogue<V> {
         }
         let id = self.last_id.advance();
         let (depth, url) = (from.depth, from.url.clone());
-        self.tools.insert(id, Tool { document, registration, name, descriptor, standing: Standing::New, depth, url });
+        self.tools.insert(
+            id,
+            Box::new(Tool { document, registration, name, descriptor, standing: Standing::New, depth, url }),
+        );
         match fault {
             Some((reason, message)) => self.drop_tool(id, reason, message, journal),
             None => self.claim_name(id, journal),
@@ -191,7 +195,7 @@ impl<V: PageValue> Catalogue<V> {
         }
     }
 
-    fn ids(&self, wanted: &dyn Fn(&Tool<V>) -> bool) -> Vec<ToolId> {
+    pub fn ids(&self, wanted: &dyn Fn(&Tool<V>) -> bool) -> Vec<ToolId> {
         self.tools.iter().filter(|(_, tool)| wanted(tool)).map(|(&id, _)| id).collect()
     }
 

@@ -7,7 +7,7 @@ use crate::schema::{self, Repairs};
 use crate::{Kind, PageValue, Reason, limits};
 
 /// All that is handed on, so a page cannot slip the top page's context anything else.
-const MEMBERS: [&str; 6] = ["name", "title", "description", "inputSchema", "outputSchema", "annotations"];
+pub(crate) const MEMBERS: [&str; 6] = ["name", "title", "description", "inputSchema", "outputSchema", "annotations"];
 
 /// A sound descriptor, kept as JSON text so that each reader gets a copy of its own.
 #[derive(Clone)]
@@ -30,14 +30,14 @@ impl<V: PageValue> Descriptor<V> {
     }
 
     pub fn to_object(&self) -> V {
-        self.text.parse().map_or_else(|| V::object(&[]), |parsed| known_members(&parsed))
+        self.text.parse().map_or_else(|| V::object(&[]), |parsed| parsed.pick(&MEMBERS))
     }
 
     /// The descriptor as agents get it.
     pub fn for_agents(&self, name: &str, policy: &NamePolicy, trusted: bool) -> V {
         let mut object = self.to_object();
         if !policy.prefix.is_empty() {
-            object.set("name", V::of(policy.on_top_page(name).as_str()));
+            object.set("name", V::of(&policy.on_top_page(name)));
         }
         if !trusted {
             let given = object.get("annotations").filter(|annotations| annotations.kind() == Kind::Object);
@@ -47,11 +47,6 @@ impl<V: PageValue> Descriptor<V> {
         }
         object
     }
-}
-
-pub(crate) fn known_members<V: PageValue>(descriptor: &V) -> V {
-    let members: Vec<_> = MEMBERS.into_iter().filter_map(|key| Some((key, descriptor.get(key)?))).collect();
-    V::object(&members)
 }
 
 impl<V: PageValue> Review<V> {
@@ -125,12 +120,7 @@ fn repair_schemas<V: PageValue>(descriptor: &mut V, has_empties: bool) -> Repair
         let Some(mut schema) = descriptor.get(key) else { continue };
         if !matches!(schema.kind(), Kind::Object | Kind::List) {
             // Chromium 156 ignores `outputSchema`, so a `null` there must not cost the tool in a newer context.
-            let members: Vec<_> = MEMBERS
-                .into_iter()
-                .filter(|kept| *kept != key)
-                .filter_map(|kept| Some((kept, descriptor.get(kept)?)))
-                .collect();
-            *descriptor = V::object(&members);
+            *descriptor = descriptor.pick(&["name", "title", "description", "inputSchema", "annotations"]);
             repairs.add(key, "left out, since it is not an object");
             continue;
         }

@@ -1,47 +1,46 @@
 //! The value that a failed call resolves with.
 
-use serde::{Deserialize, Serialize};
-
 use crate::PageValue;
+use crate::plain::named;
 
-/// Why a call failed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum FailureCode {
-    /// The tool threw.
-    ToolError,
-    /// The input or the result is not JSON.
-    Unserializable,
-    /// The tool's document left.
-    Navigated,
-    /// The deadline passed.
-    Timeout,
-    /// The caller aborted.
-    Cancelled,
-    /// The proxy was detached.
-    Detached,
-    /// No tool has that name.
-    UnknownTool,
-    /// The host said no, or the URL is outside the site.
-    Denied,
-    /// Too many calls are pending.
-    Busy,
-    /// A built-in cannot work on this page.
-    Unavailable,
-    /// The input or the result is past the limit.
-    TooLarge,
+named! {
+    /// Why a call failed.
+    pub enum FailureCode {
+        /// The tool threw.
+        ToolError = "tool_error",
+        /// The input or the result is not JSON.
+        Unserializable = "unserializable",
+        /// The tool's document left.
+        Navigated = "navigated",
+        /// The deadline passed.
+        Timeout = "timeout",
+        /// The caller aborted.
+        Cancelled = "cancelled",
+        /// The proxy was detached.
+        Detached = "detached",
+        /// No tool has that name.
+        UnknownTool = "unknown_tool",
+        /// The host said no, or the URL is outside the site.
+        Denied = "denied",
+        /// Too many calls are pending.
+        Busy = "busy",
+        /// A built-in cannot work on this page.
+        Unavailable = "unavailable",
+        /// The input or the result is past the limit.
+        TooLarge = "too_large",
+    }
 }
 
-/// What became of the work that a failed call asked for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Outcome {
-    /// It ran and reported a failure.
-    Failed,
-    /// It may have completed.
-    Unknown,
-    /// It never started.
-    NotRun,
+named! {
+    /// What became of the work that a failed call asked for.
+    pub enum Outcome {
+        /// It ran and reported a failure.
+        Failed = "failed",
+        /// It may have completed.
+        Unknown = "unknown",
+        /// It never started.
+        NotRun = "not_run",
+    }
 }
 
 pub(crate) struct Failure<V> {
@@ -78,12 +77,10 @@ impl<V: PageValue> Failure<V> {
         };
         let mut error = V::object(&[
             ("code", V::of(&self.code)),
-            ("message", V::of(self.message.as_str())),
+            ("message", V::of(&self.message)),
             ("outcome", V::of(&self.outcome)),
         ]);
-        if let Some(details) = self.details {
-            error.set("details", details);
-        }
+        error.set_some("details", self.details);
         let text = V::object(&[("type", V::of("text")), ("text", V::of((self.message + advice).as_str()))]);
         V::object(&[("isError", V::of(&true)), ("content", V::list(vec![text])), ("error", error)])
     }

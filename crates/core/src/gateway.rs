@@ -30,7 +30,7 @@ impl<V: PageValue> Proxy<V> {
             Some(query) if query.kind() != Kind::Text || query.is_longer_than(limits::EXCERPT) => {
                 return Err(Failure::bad_input("\"query\" must be text of at most 300 bytes."));
             }
-            query => query.map(|query| query.lowercase()).unwrap_or_default(),
+            query => query.and_then(|query| query.excerpt(limits::EXCERPT)).unwrap_or_default(),
         };
         // A cursor is the id of the last tool given, so tools that come or go shift no page.
         let after = match argument(input.as_ref(), "cursor").map(|cursor| cursor.excerpt(16)) {
@@ -61,7 +61,7 @@ impl<V: PageValue> Proxy<V> {
         }
         let mut result = V::object(&[("tools", V::list(page)), ("total", V::of(&total))]);
         if has_more {
-            result.set("nextCursor", V::of(last.0.to_string().as_str()));
+            result.set("nextCursor", V::of(&last.0.to_string()));
         }
         Ok(result)
     }
@@ -73,7 +73,6 @@ pub(crate) fn argument<V: PageValue>(input: Option<&V>, key: &'static str) -> Op
 }
 
 fn matches<V: PageValue>(descriptor: &V, query: &str) -> bool {
-    let texts = ["name", "title", "description"]
-        .map(|key| descriptor.get(key).map(|text| text.lowercase()).unwrap_or_default());
-    query.split_ascii_whitespace().all(|word| texts.iter().any(|text| text.contains(word)))
+    let texts = ["name", "title", "description"].map(|key| descriptor.get(key));
+    query.split_ascii_whitespace().all(|word| texts.iter().flatten().any(|text| text.mentions(word)))
 }

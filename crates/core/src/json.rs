@@ -1,13 +1,20 @@
 //! `serde_json` values as page values, for use outside a browser.
 
-use serde::Serialize;
 use serde_json::Value;
 
 use crate::{Kind, PageValue};
 
 impl PageValue for Value {
-    fn of(data: &(impl Serialize + ?Sized)) -> Self {
-        serde_json::to_value(data).unwrap_or_default()
+    fn text(text: &str) -> Self {
+        text.into()
+    }
+
+    fn number(number: f64) -> Self {
+        if f64::from(number as u32) == number { (number as u32).into() } else { number.into() }
+    }
+
+    fn flag(flag: bool) -> Self {
+        flag.into()
     }
 
     fn list(items: Vec<Self>) -> Self {
@@ -37,8 +44,8 @@ impl PageValue for Value {
         Some(self.as_str()?.chars().take(length).collect())
     }
 
-    fn lowercase(&self) -> String {
-        self.as_str().unwrap_or_default().to_lowercase()
+    fn mentions(&self, part: &str) -> bool {
+        self.as_str().is_some_and(|text| text.to_lowercase().contains(&part.to_lowercase()))
     }
 
     fn is_longer_than(&self, bytes: usize) -> bool {

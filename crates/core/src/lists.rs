@@ -1,6 +1,6 @@
 //! Turns whole tool lists, which is all that a stock Playground sends, into deltas.
 
-use crate::descriptor::known_members;
+use crate::descriptor::MEMBERS;
 use crate::wire::GuestMessage;
 use crate::{DocumentId, PageValue, Proxy, RegistrationId, limits};
 
@@ -24,7 +24,7 @@ impl<V: PageValue> Proxy<V> {
         let mut added = Vec::new();
         let mut next = 0;
         // Twice the limit, so that the catalogue gets to say that it was passed.
-        for text in list.items().take(2 * limits::TOOLS).filter_map(|tool| known_members(&tool).stringify()) {
+        for text in list.items().take(2 * limits::TOOLS).filter_map(|tool| tool.pick(&MEMBERS).stringify()) {
             // Lists keep their order, so the search starts where the last match ended.
             let is_same = |at: &usize| old[*at].as_ref().is_some_and(|(_, known)| *known == text);
             let found = (next..old.len()).chain(0..next).find(is_same);

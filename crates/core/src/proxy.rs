@@ -2,7 +2,7 @@
 
 use crate::builtins::SiteFrame;
 use crate::calls::Calls;
-use crate::catalogue::{Catalogue, Tool};
+use crate::catalogue::Catalogue;
 use crate::documents::Documents;
 use crate::journal::Journal;
 use crate::lists::Listed;
@@ -81,7 +81,7 @@ impl<V: PageValue> Proxy<V> {
 
     /// Every offered tool as plain data, in order of registration.
     pub fn tools(&self) -> V {
-        V::list(self.catalogue.tools.values().map(Tool::to_value).collect())
+        V::list(self.catalogue.tools.values().map(|tool| tool.to_value()).collect())
     }
 
     /// A number that changes whenever [`tools`](Self::tools) does.

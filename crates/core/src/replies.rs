@@ -40,7 +40,7 @@ fn runs_in<V>(call: &Call<V>, document: DocumentId) -> bool {
 
 /// Playground rejects alike when a tool throws and when its own timer ends, but only the first has surely failed.
 fn is_playground_timeout<V: PageValue>(error: &V) -> bool {
-    error.get_text("message", limits::EXCERPT).is_some_and(|message| message.contains("\" did not respond within "))
+    error.get("message").is_some_and(|message| message.mentions("\" did not respond within "))
 }
 
 fn read<V: PageValue>(reply: Reply<V>, call: &Call<V>) -> Result<V, Failure<V>> {
@@ -69,18 +69,20 @@ fn read<V: PageValue>(reply: Reply<V>, call: &Call<V>) -> Result<V, Failure<V>> 
 fn tool_error<V: PageValue>(error: &V) -> Failure<V> {
     let message = error.get_text("message", limits::LONG_TEXT).filter(|message| !message.is_empty());
     let is_lost = error.get_text("outcome", 16).as_deref() == Some("unknown");
-    let detail = |key| {
-        let value = error.get(key)?;
-        match value.kind() {
-            Kind::Number(number) if number.is_finite() => Some((key, value)),
-            _ => Some((key, V::of(value.excerpt(limits::EXCERPT)?.as_str()))),
+    let mut details = None;
+    for key in ["code", "status"] {
+        let detail = error.get(key).and_then(|value| match value.kind() {
+            Kind::Number(number) if number.is_finite() => Some(value),
+            _ => Some(V::of(&value.excerpt(limits::EXCERPT)?)),
+        });
+        if let Some(detail) = detail {
+            details.get_or_insert_with(|| V::object(&[])).set(key, detail);
         }
-    };
-    let details: Vec<_> = ["code", "status"].into_iter().filter_map(detail).collect();
+    }
     Failure {
         code: FailureCode::ToolError,
         outcome: if is_lost { Outcome::Unknown } else { Outcome::Failed },
         message: message.unwrap_or_else(|| "The tool failed without a message.".into()),
-        details: (!details.is_empty()).then(|| V::object(&details)),
+        details,
     }
 }

@@ -43,7 +43,7 @@ fn position_of(keyword: &str) -> Option<Position> {
 /// The repairs made to one descriptor.
 #[derive(Default)]
 pub(crate) struct Repairs {
-    named: Vec<String>,
+    named: String,
     count: usize,
 }
 
@@ -53,12 +53,12 @@ impl Repairs {
     pub fn add(&mut self, path: &str, repair: &str) {
         self.count += 1;
         if self.count <= Self::MOST_NAMED {
-            self.named.push(format!("{path}: {repair}"));
+            self.named += &format!("{}{path}: {repair}", if self.count > 1 { "; " } else { "" });
         }
     }
 
-    pub fn summary(&self) -> Option<String> {
-        let named = self.named.join("; ");
+    pub fn summary(self) -> Option<String> {
+        let named = self.named;
         match self.count {
             0 => None,
             1..=Self::MOST_NAMED => Some(named),

@@ -43,7 +43,7 @@ impl Site {
         if path.is_empty() {
             return Some(format!("/{rest}"));
         }
-        (path.starts_with('/') && !climbs_once_decoded(path)).then(|| rest.into())
+        (path.starts_with('/') && !may_climb_once_decoded(path)).then(|| rest.into())
     }
 
     fn home(&self) -> &str {
@@ -52,7 +52,8 @@ impl Site {
 }
 
 /// Browsers leave `..%2f` alone, but many servers decode it and then go up a folder.
-fn climbs_once_decoded(path: &str) -> bool {
-    let decoded = path.to_ascii_lowercase().replace("%2e", ".").replace("%2f", "/").replace("%5c", "/");
-    decoded.split('/').any(|segment| segment == "..")
+fn may_climb_once_decoded(path: &str) -> bool {
+    let has =
+        |part: &str| path.as_bytes().windows(part.len()).any(|window| window.eq_ignore_ascii_case(part.as_bytes()));
+    (has("%2f") || has("%5c")) && (has("..") || has("%2e"))
 }

@@ -5,7 +5,8 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{DocumentId, FailureCode, Millis, Outcome, Reason, Status, limits};
+use crate::plain::named;
+use crate::{DocumentId, FailureCode, Millis, Outcome, PageValue, Plain, Reason, Status, limits};
 
 /// One entry of the timeline.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -66,56 +67,97 @@ pub enum Event {
     },
 }
 
-/// How a document left.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Departure {
-    /// It said goodbye: it navigated, or its frame was removed.
-    Navigated,
-    /// Another document of its frame said hello first.
-    Replaced,
-    /// It answered no ping.
-    Unresponsive,
-    /// The proxy was detached.
-    Detached,
+impl Plain for Record {
+    fn to_value<V: PageValue>(&self) -> V {
+        let mut record = V::object(&[("seq", V::of(&self.seq)), ("at", V::of(&self.at))]);
+        let mut set = |key, value| record.set(key, value);
+        macro_rules! members {
+            ($type:literal $(, $member:ident)*) => {{
+                set("type", V::of($type));
+                $(set(stringify!($member), V::of($member));)*
+            }};
+        }
+        match &self.event {
+            Event::Document { document, url, depth } => members!("document", document, url, depth),
+            Event::Loaded { document } => members!("loaded", document),
+            Event::Left { document, reason } => members!("left", document, reason),
+            Event::Registered { document, tool, status } => members!("registered", document, tool, status),
+            Event::Moved { document, tool, status } => members!("moved", document, tool, status),
+            Event::Dropped { document, tool, reason, message, remedy } => {
+                members!("dropped", document, tool, reason, message, remedy)
+            }
+            Event::Removed { document, tool, reason } => members!("removed", document, tool, reason),
+            Event::Repaired { document, tool, message } => members!("repaired", document, tool, message),
+            Event::Rejected { document, tool, error, message, remedy } => {
+                members!("rejected", document, tool, error, message, remedy)
+            }
+            Event::Legacy { document, api, remedy } => members!("legacy", document, api, remedy),
+            Event::Form { document, tool, remedy } => members!("form", document, tool, remedy),
+            Event::Refused { origin, reason, remedy } => members!("refused", origin, reason, remedy),
+            Event::Call { document, tool, route, duration_ms, error, outcome, input, result } => {
+                members!("call", tool, route);
+                set("durationMs", V::of(duration_ms));
+                record.set_some("document", document.as_ref().map(V::of));
+                record.set_some("error", error.as_ref().map(V::of));
+                record.set_some("outcome", outcome.as_ref().map(V::of));
+                record.set_some("input", input.as_ref().map(V::of));
+                record.set_some("result", result.as_ref().map(V::of));
+            }
+        }
+        record
+    }
 }
 
-/// Why a tool went.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Removal {
-    /// Its page unregistered it.
-    Withdrawn,
-    /// Its page left.
-    DocumentLeft,
+named! {
+    /// How a document left.
+    pub enum Departure {
+        /// It said goodbye: it navigated, or its frame was removed.
+        Navigated = "navigated",
+        /// Another document of its frame said hello first.
+        Replaced = "replaced",
+        /// It answered no ping.
+        Unresponsive = "unresponsive",
+        /// The proxy was detached.
+        Detached = "detached",
+    }
 }
 
-/// Why a connection or a message was turned down.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Refusal {
-    /// The host does not list the document's origin.
-    OriginNotListed,
-    /// The guest does not list the host's origin.
-    HostNotListed,
-    /// The two sides speak different wire versions.
-    VersionMismatch,
-    /// Too many documents are connected.
-    OverLimit,
-    /// The message is not in the wire format.
-    Malformed,
+named! {
+    /// Why a tool went.
+    pub enum Removal {
+        /// Its page unregistered it.
+        Withdrawn = "withdrawn",
+        /// Its page left.
+        DocumentLeft = "document_left",
+    }
 }
 
-/// How a call came in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Route {
-    /// Through the top page's `modelContext`.
-    Agent,
-    /// Through `proxy.call`.
-    Api,
-    /// Through `playground_call_site_tool`.
-    Gateway,
+named! {
+    /// Why a connection or a message was turned down.
+    pub enum Refusal {
+        /// The host does not list the document's origin.
+        OriginNotListed = "origin_not_listed",
+        /// The guest does not list the host's origin.
+        HostNotListed = "host_not_listed",
+        /// The two sides speak different wire versions.
+        VersionMismatch = "version_mismatch",
+        /// Too many documents are connected.
+        OverLimit = "over_limit",
+        /// The message is not in the wire format.
+        Malformed = "malformed",
+    }
+}
+
+named! {
+    /// How a call came in.
+    pub enum Route {
+        /// Through the top page's `modelContext`.
+        Agent = "agent",
+        /// Through `proxy.call`.
+        Api = "api",
+        /// Through `playground_call_site_tool`.
+        Gateway = "gateway",
+    }
 }
 
 /// The newest records.

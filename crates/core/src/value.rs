@@ -1,6 +1,6 @@
 //! The proxy's view of values that live in the page.
 
-use serde::Serialize;
+use crate::Plain;
 
 /// What a [`PageValue`] is.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,8 +23,12 @@ pub enum Kind {
 /// In a browser this is a handle, so payloads never enter wasm memory, the engine's own JSON and URL parsers do the
 /// parsing, and numbers and lone surrogates pass unchanged. Equality is `===`. No method may call back into the proxy.
 pub trait PageValue: Clone + PartialEq {
-    /// Makes a value from data of the proxy's own.
-    fn of(data: &(impl Serialize + ?Sized)) -> Self;
+    /// Makes a text.
+    fn text(text: &str) -> Self;
+    /// Makes a number.
+    fn number(number: f64) -> Self;
+    /// Makes a boolean.
+    fn flag(flag: bool) -> Self;
     /// Makes a list.
     fn list(items: Vec<Self>) -> Self;
     /// Makes an object.
@@ -36,8 +40,8 @@ pub trait PageValue: Clone + PartialEq {
     fn kind(&self) -> Kind;
     /// The first `length` characters or so of a text; `None` for anything else.
     fn excerpt(&self, length: usize) -> Option<String>;
-    /// A text in lower case; empty for anything else.
-    fn lowercase(&self) -> String;
+    /// Whether this is a text that has `part` in it, ignoring case.
+    fn mentions(&self, part: &str) -> bool;
     /// Whether this is a text of more than `bytes` in UTF-8.
     fn is_longer_than(&self, bytes: usize) -> bool;
     /// The items of a list; none for anything else.
@@ -54,6 +58,27 @@ pub trait PageValue: Clone + PartialEq {
     fn parse(&self) -> Option<Self>;
     /// Writes this as JSON text.
     fn stringify(&self) -> Option<Self>;
+
+    /// Makes a value from data of the proxy's own.
+    fn of(data: &(impl Plain + ?Sized)) -> Self {
+        data.to_value()
+    }
+
+    /// Sets a member of an object, if there is a value for it.
+    fn set_some(&mut self, key: &'static str, value: Option<Self>) {
+        if let Some(value) = value {
+            self.set(key, value);
+        }
+    }
+
+    /// A new object with those of these members that this one has.
+    fn pick(&self, keys: &[&'static str]) -> Self {
+        let mut picked = Self::object(&[]);
+        for key in keys {
+            picked.set_some(key, self.get(key));
+        }
+        picked
+    }
 
     /// A member that is a text, cut to about `length` characters.
     fn get_text(&self, key: &'static str, length: usize) -> Option<String> {

@@ -1,11 +1,11 @@
 //! The promises of pending calls and of `settled()`.
 
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use gloo_events::EventListener;
 use js_sys::Promise;
+use litemap::LiteMap;
 use toolhoist_core::{CallId, CallRequest, Caller, Input, PageValue, WaitId};
 use wasm_bindgen::prelude::*;
 use web_sys::AbortSignal;
@@ -20,7 +20,7 @@ struct Pending {
 
 #[derive(Default)]
 pub struct Callers {
-    pending: RefCell<BTreeMap<u32, Pending>>,
+    pending: RefCell<LiteMap<u32, Box<Pending>>>,
     last_id: Cell<u32>,
 }
 
@@ -32,7 +32,7 @@ impl Callers {
 
     fn add(&self, id: u32, on_abort: Option<EventListener>) -> Promise {
         let (promise, resolver) = deferred();
-        self.pending.borrow_mut().insert(id, Pending { resolver, _on_abort: on_abort });
+        self.pending.borrow_mut().insert(id, Box::new(Pending { resolver, _on_abort: on_abort }));
         promise
     }
 

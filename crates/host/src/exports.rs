@@ -8,6 +8,11 @@ use web_sys::HtmlIFrameElement;
 use crate::value::Js;
 use crate::{Notice, Toolhoist};
 
+/// Smaller and quicker than the standard allocator.
+#[cfg(target_arch = "wasm32")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
+
 #[wasm_bindgen]
 pub struct Handle {
     proxy: Toolhoist,

@@ -1,10 +1,10 @@
 //! The top page's `modelContext`, of which only `registerTool` is assumed. It is never patched.
 
 use std::cell::{Cell, RefCell};
-use std::collections::VecDeque;
 use std::rc::Rc;
 
 use js_sys::{Function, Promise};
+use litemap::LiteMap;
 use toolhoist_core::{Caller, Input, PageValue, SlotId};
 use wasm_bindgen::prelude::*;
 use web_sys::{AbortController, Window};
@@ -14,7 +14,6 @@ use crate::driver::{Driver, Resolver, deferred};
 use crate::value::Js;
 
 struct Registration {
-    slot: SlotId,
     name: Js,
     controller: AbortController,
     /// Until then the name may be the host's, which `unregisterTool` would remove.
@@ -23,8 +22,7 @@ struct Registration {
 
 pub struct TopPage {
     context: RefCell<Option<Js>>,
-    /// In order of slot.
-    registrations: RefCell<VecDeque<Registration>>,
+    registrations: RefCell<LiteMap<SlotId, Box<Registration>>>,
     /// Takes a name, an input and options. The page's collector owns it, since an agent may keep it past `detach`.
     execute: Function,
     hold: Cell<Option<Resolver>>,
@@ -66,12 +64,8 @@ impl TopPage {
         };
         descriptor.set("execute", Js(self.execute.bind1(&JsValue::UNDEFINED, &name.into()).into()));
         let options = Js::object(&[("signal", Js(controller.signal().into()))]);
-        self.registrations.borrow_mut().push_back(Registration {
-            slot,
-            name: top_name.clone(),
-            controller,
-            is_accepted: false,
-        });
+        let registration = Registration { name: top_name.clone(), controller, is_accepted: false };
+        self.registrations.borrow_mut().insert(slot, Box::new(registration));
         match context.invoke("registerTool", &[&descriptor.0, &options.0]).unwrap_or(Err(JsValue::UNDEFINED)) {
             Ok(pending) if Js(pending.clone()).get("then").is_some() => {
                 driver.after(Ok(pending), Box::new(move |driver, result| answered(driver, slot, &top_name, result)));
@@ -82,7 +76,7 @@ impl TopPage {
     }
 
     pub fn withdraw(&self, slot: SlotId) {
-        let registration = self.position(slot).and_then(|index| self.registrations.borrow_mut().remove(index));
+        let registration = self.registrations.borrow_mut().remove(&slot);
         let Some(registration) = registration else { return };
         if registration.is_accepted {
             self.unregister_by_name(&registration.name);
@@ -105,10 +99,6 @@ impl TopPage {
         self.context.borrow().clone()
     }
 
-    fn position(&self, slot: SlotId) -> Option<usize> {
-        self.registrations.borrow().binary_search_by_key(&slot, |registration| registration.slot).ok()
-    }
-
     /// For contexts older than the `signal` option.
     fn unregister_by_name(&self, name: &Js) {
         if let Some(context) = self.context() {
@@ -117,9 +107,12 @@ impl TopPage {
     }
 
     fn accept(&self, slot: SlotId, name: &Js) {
-        if let Some(index) = self.position(slot) {
-            self.registrations.borrow_mut()[index].is_accepted = true;
-        } else if !self.registrations.borrow().iter().any(|registration| registration.name == *name) {
+        if let Some(registration) = self.registrations.borrow_mut().get_mut(&slot) {
+            registration.is_accepted = true;
+            return;
+        }
+        // It was withdrawn meanwhile, which a context that ignores the signal has not noticed.
+        if !self.registrations.borrow().values().any(|registration| registration.name == *name) {
             self.unregister_by_name(name);
         }
     }

@@ -3,7 +3,6 @@
 use std::cell::RefCell;
 
 use js_sys::{Array, JSON, JsString, Object, Reflect, Uint8Array};
-use serde::Serialize;
 use toolhoist_core::{Kind, PageValue};
 use wasm_bindgen::prelude::*;
 use web_sys::Url;
@@ -44,9 +43,7 @@ impl Js {
         if self.0.is_string() {
             return Self::object(&[("message", self)]);
         }
-        let members: Vec<_> =
-            ["name", "message", "code", "status"].into_iter().filter_map(|key| Some((key, self.get(key)?))).collect();
-        Self::object(&members)
+        self.pick(&["name", "message", "code", "status"])
     }
 
     /// Calls a method that may be missing or may throw. The result is `None` if it is missing.
@@ -58,9 +55,16 @@ impl Js {
 }
 
 impl PageValue for Js {
-    fn of(data: &(impl Serialize + ?Sized)) -> Self {
-        const SERIALIZER: serde_wasm_bindgen::Serializer = serde_wasm_bindgen::Serializer::json_compatible();
-        Self(data.serialize(&SERIALIZER).unwrap_or_default())
+    fn text(text: &str) -> Self {
+        Self(text.into())
+    }
+
+    fn number(number: f64) -> Self {
+        Self(number.into())
+    }
+
+    fn flag(flag: bool) -> Self {
+        Self(flag.into())
     }
 
     fn list(items: Vec<Self>) -> Self {
@@ -106,8 +110,9 @@ impl PageValue for Js {
         self.as_text()?.slice(0, length.min(i32::MAX as usize) as u32).as_string()
     }
 
-    fn lowercase(&self) -> String {
-        self.as_text().and_then(|text| text.to_lower_case().as_string()).unwrap_or_default()
+    fn mentions(&self, part: &str) -> bool {
+        self.as_text()
+            .is_some_and(|text| text.to_lower_case().includes(&String::from(JsString::from(part).to_lower_case()), 0))
     }
 
     fn is_longer_than(&self, bytes: usize) -> bool {
