@@ -93,8 +93,8 @@ impl Runner {
         Ok(self.run.steps()[told..].iter().map(|step| terminal.step(step)).collect())
     }
 
-    pub fn abandon(&mut self, error: &str, now: f64) {
-        self.run.abandon_on_error(error, now);
+    pub fn abandon(&mut self, reason: &str, is_own: bool, now: f64) {
+        if is_own { self.run.abandon(reason, now) } else { self.run.abandon_on_error(reason, now) }
     }
 
     pub fn finish(self) -> Outcome {

@@ -71,8 +71,8 @@ impl Site {
         self.wordpress.as_ref().map(|folder| within(folder, "wp-login.php"))
     }
 
-    pub fn holds(&self, address: &str) -> bool {
-        Url::parse(address).is_ok_and(|url| url.origin() == self.home.origin())
+    pub fn is_left_for(&self, address: &str) -> bool {
+        Url::parse(address).is_ok_and(|url| url.has_host() && url.origin() != self.home.origin())
     }
 }
 

@@ -62,6 +62,9 @@ impl Evidence {
         self.url = seen.url;
         self.timeline_now = seen.timeline_now;
         for mut record in seen.records {
+            if let Event::Call { input, result, .. } = &mut record.event {
+                (*input, *result) = (None, None);
+            }
             self.secrets.clean_record(&mut record);
             self.follow(&record.event);
             self.records.push(record);
@@ -75,6 +78,10 @@ impl Evidence {
         }
         for error in &seen.errors {
             self.note_error(error, home);
+        }
+        for fatal in &seen.fatals {
+            let message = format!("PHP fatal error: {}", self.secrets.clean(fatal.lines().next().unwrap_or_default()));
+            self.findings.add(Code::PageFailed, &message).page(&page_name(&self.url, home));
         }
     }
 

@@ -24,9 +24,8 @@ pub enum Work {
     Visit {
         name: &'static str,
         url: Url,
+        logged_in: bool,
     },
-    /// The tour's own login, after which no page needs reloading.
-    Enter,
     Skip(String),
 }
 
@@ -50,12 +49,14 @@ pub fn tour(site: &Site, can_log_in: bool) -> Vec<Task> {
     let visits = |logged_in: bool| {
         tour::stops(site, logged_in).into_iter().map(move |tour::Stop { name, url }| {
             let title = format!("{name}, {}", if logged_in { "logged in" } else { "as a visitor" });
-            task(&title, url.map_or_else(|reason| Work::Skip(reason.into()), |url| Work::Visit { name, url }))
+            task(
+                &title,
+                url.map_or_else(|reason| Work::Skip(reason.into()), |url| Work::Visit { name, url, logged_in }),
+            )
         })
     };
     let mut tasks: Vec<Task> = visits(false).collect();
     if can_log_in {
-        tasks.push(task("Log in", Work::Enter));
         tasks.extend(visits(true));
     } else if site.wordpress.is_some() {
         tasks.push(task("Logged-in pages", Work::Skip(HOW_TO_LOG_IN.into())));

@@ -1,4 +1,4 @@
-//! What a run tells the browser's driver to do, and what it hears back. `js/types.ts` has the same shapes.
+//! What a run tells the browser's driver to do, and what it hears back. `js/run.ts` has the same shapes.
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -23,9 +23,12 @@ pub struct Options {
 #[derive(Debug, PartialEq, Serialize)]
 #[serde(tag = "do", rename_all = "snake_case", rename_all_fields = "camelCase")]
 pub enum Command {
+    /// With `log_in`, as the logged-in user from now on.
     Open {
         url: Url,
+        log_in: bool,
     },
+    /// Changes the user, and reloads the open page so that no tool of the old user stays.
     Login {
         logged_in: bool,
     },
@@ -38,7 +41,7 @@ pub enum Command {
         tool: String,
         input: Value,
     },
-    /// Let time pass.
+    /// Lets time pass.
     Watch {
         ms: u32,
     },
@@ -63,6 +66,8 @@ pub struct Observation {
     /// The names that the browser's own WebMCP lists on the top page, beside `tools`.
     pub listed: Option<Vec<String>>,
     pub errors: Vec<PageError>,
+    /// PHP's fatal errors, where the driver can see them. A page may answer 200 in spite of one.
+    pub fatals: Vec<String>,
     /// How many of the page's requests are unanswered.
     pub requests: usize,
     /// Milliseconds until the page's next timer.

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 use serde_json::value::RawValue;
+use url::Url;
 
 use super::plan::Work;
 use super::{Command, Observation, Run};
@@ -11,7 +12,7 @@ use crate::expect::{self, Unmet};
 use crate::findings::Code;
 use crate::report::Page;
 use crate::scenario::{Action, Call, Expectation, Wanted};
-use crate::site::{Site, page_name};
+use crate::site::{Site, page_name, within};
 use crate::text::visible;
 use crate::tool::Tool;
 use crate::tour::Area;
@@ -35,7 +36,7 @@ pub enum Turn {
 #[derive(Default)]
 pub struct Progress {
     pub began: f64,
-    commands: usize,
+    has_acted: bool,
     /// Whether the next observation answers a command that acts on the page.
     is_acting: bool,
     acted: f64,
@@ -87,17 +88,27 @@ impl Run {
     }
 
     pub(super) fn work_on(&mut self, work: &Work, site: &Site) -> Turn {
+        let open = |url: Url| Command::Open { url, log_in: false };
         let command = match work {
             Work::Skip(reason) => return Turn::Skipped(reason.clone()),
-            Work::Enter => return self.log_in(true, false, site),
-            Work::Step(Action::Login(logged_in)) => return self.log_in(*logged_in, true, site),
             Work::Step(Action::Expect(expectation)) => return self.expect(expectation),
             Work::Step(Action::Call(call)) => return self.call(call, site),
-            Work::Visit { url, .. } if self.progress.commands > 0 => return self.visit(url.as_str(), site),
-            _ if self.progress.commands > 0 => return self.arrival(site),
-            Work::Visit { url, .. } => Command::Open { url: url.clone() },
-            Work::Start => Command::Open { url: site.start.clone() },
-            Work::Step(Action::Goto(path)) => Command::Open { url: site.resolve(path) },
+            Work::Visit { url, .. } if self.progress.has_acted => return self.visit(url.as_str(), site),
+            _ if self.progress.has_acted => return self.arrival(site),
+            Work::Visit { url, logged_in, .. } => {
+                let was_logged_in = std::mem::replace(&mut self.logged_in, *logged_in);
+                Command::Open { url: url.clone(), log_in: *logged_in && !was_logged_in }
+            }
+            Work::Start => open(site.start.clone()),
+            Work::Step(Action::Goto(path)) => open(site.resolve(path)),
+            Work::Step(Action::Login(logged_in)) => {
+                self.logged_in = *logged_in;
+                // Reloading the login page could log the user out again.
+                match site.wordpress.as_ref().filter(|_| *logged_in && self.is_on_login_page(site)) {
+                    Some(folder) => Command::Open { url: within(folder, "wp-admin/"), log_in: true },
+                    None => Command::Login { logged_in: *logged_in },
+                }
+            }
             Work::Step(Action::Back) => Command::Back,
             Work::Step(Action::Reload) => Command::Reload,
             Work::Step(Action::Click(selector)) => {
@@ -109,7 +120,7 @@ impl Run {
     }
 
     fn act(&mut self, command: Command) -> Turn {
-        self.progress.commands += 1;
+        self.progress.has_acted = true;
         self.progress.is_acting = true;
         Turn::Do(command)
     }
@@ -126,27 +137,13 @@ impl Run {
         Area::of(&page_name(&self.evidence.url, Some(&site.home))) == Area::Login
     }
 
-    fn log_in(&mut self, logged_in: bool, reloads: bool, site: &Site) -> Turn {
-        match self.progress.commands {
-            0 => self.act(Command::Login { logged_in }),
-            1 => {
-                if let Some(failure) = self.progress.failure.take() {
-                    return Turn::CannotRun(failure);
-                }
-                self.logged_in = logged_in;
-                if reloads && !self.evidence.pages.is_empty() { self.act(Command::Reload) } else { Turn::Passed }
-            }
-            _ => self.arrival(site),
-        }
-    }
-
     /// Judges where a scenario's action has led.
     fn arrival(&mut self, site: &Site) -> Turn {
         let page = page_name(&self.evidence.url, Some(&site.home));
         match (self.progress.failure.take(), self.progress.status) {
+            _ if site.is_left_for(&self.evidence.url) => Turn::Stopped(format!("It left the site, for {page}.")),
             (Some(failure), _) => Turn::Stopped(failure),
             (_, Some(status @ 500..)) => Turn::Stopped(format!("{page} answered with HTTP status {status}.")),
-            _ if !site.holds(&self.evidence.url) => Turn::Stopped(format!("It left the site, for {page}.")),
             _ => self.lost_login(site).unwrap_or(Turn::Passed),
         }
     }
@@ -160,13 +157,13 @@ impl Run {
     fn visit(&mut self, url: &str, site: &Site) -> Turn {
         let (asked, reached) = (page_name(url, Some(&site.home)), page_name(&self.evidence.url, Some(&site.home)));
         let failure = match self.progress.failure.take() {
-            Some(failure) => failure,
-            None if !self.is_settled() => return WATCH,
-            None if !site.holds(&self.evidence.url) => {
+            _ if site.is_left_for(&self.evidence.url) => {
                 let message = format!("It leads to {reached}, on another origin, whose tools were not checked.");
                 self.evidence.findings.add(Code::LeftSite, &message).page(&asked);
                 return Turn::Skipped("It leads off the site.".into());
             }
+            Some(failure) => failure,
+            None if !self.is_settled() => return WATCH,
             None => match self.progress.status {
                 Some(status @ 500..) => return Turn::Failed(format!("It answered with HTTP status {status}.")),
                 Some(status @ 400..) => return Turn::Skipped(format!("It answered with HTTP status {status}.")),
@@ -199,7 +196,7 @@ impl Run {
     }
 
     fn call(&mut self, call: &Call, site: &Site) -> Turn {
-        if self.progress.commands > 0 {
+        if self.progress.has_acted {
             return self.judge_answer(call, site);
         }
         let offered = self.evidence.tools.iter().find(|tool| tool.name == call.tool && tool.is_reachable());

@@ -1,0 +1,59 @@
+/** Starts the browser and the site, runs the check's commands to the end, and stops both. */
+
+import type { Browser } from 'playwright-core';
+import type { Run } from '../../crates/check/js/run.js';
+import { findChromium, WEBMCP_FLAG } from '../chromium.js';
+import { startSandbox } from '../serve.js';
+import type { Settings } from './arguments.js';
+import { Driver, type Target } from './driver.js';
+import { causeOf, Refusal } from './errors.js';
+import { trackTimers } from './in-page.js';
+import { readSession } from './login.js';
+import { openSandbox } from './sandbox-target.js';
+import { openSite, siteContext } from './url-target.js';
+
+/** Messages quote file names from plugins, which must not steer the terminal. */
+function say(message: string): void {
+  console.error(message.replace(/\p{Cc}/gu, '\uFFFD'));
+}
+
+async function launch(): Promise<Browser> {
+  // Playwright takes a while to load, which no other command and no mistake in a scenario should wait for.
+  const { chromium } = await import('playwright-core');
+  const options = { executablePath: findChromium(), args: [WEBMCP_FLAG] };
+  // Chromium's own sandbox cannot start as root, nor in many containers.
+  if (process.getuid?.() !== 0) {
+    const browser = await chromium.launch({ ...options, chromiumSandbox: true }).catch(() => undefined);
+    if (browser) return browser;
+    say("Chromium's process sandbox cannot start here. Trying without it.");
+  }
+  return chromium.launch(options);
+}
+
+export async function drive(run: Run, settings: Settings, showProgress: () => void): Promise<void> {
+  const { url, plugins, wordpress, storageState, account, timeoutMs } = settings;
+  const session = storageState === undefined ? undefined : await readSession(storageState);
+  const launching = launch().catch((error) => Promise.reject(new Refusal(`No browser could start: ${causeOf(error)}`)));
+  // It starts while the sandbox does, and is awaited below.
+  launching.catch(() => undefined);
+  let sandbox: Awaited<ReturnType<typeof startSandbox>> | undefined;
+  try {
+    let target: Target | undefined;
+    if (url === undefined) {
+      sandbox = await startSandbox({ plugins, wordpress, onProgress: say }).catch((error) => {
+        throw new Refusal(causeOf(error));
+      });
+      say('Starting WordPress…');
+      target = await openSandbox(await (await launching).newContext(), sandbox.url, run);
+    } else {
+      say('Opening the site…');
+      target = await openSite(await siteContext(await launching, url, session), { url, account }, session, run);
+    }
+    if (!target) return;
+    await target.page.addInitScript(trackTimers);
+    const driver = await Driver.attach(target, timeoutMs);
+    for (let command = run.advance(); command; showProgress()) command = run.advance(await driver.perform(command));
+  } finally {
+    await Promise.allSettled([launching.then((browser) => browser.close()), sandbox?.close()]);
+  }
+}

@@ -1,0 +1,28 @@
+import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { getSystemErrorMap } from 'node:util';
+import { Refusal } from './errors.js';
+
+/** A file of `dist/`, where the bundled CLI runs. */
+export function builtFile(name: string) {
+  return readFile(new URL(name, import.meta.url));
+}
+
+function refusal(verb: string, file: string, error: NodeJS.ErrnoException): Refusal {
+  return new Refusal(`${file} cannot be ${verb}: ${getSystemErrorMap().get(error.errno ?? 0)?.[1] ?? error.message}.`);
+}
+
+export async function readText(file: string): Promise<string> {
+  const bytes = await readFile(file).catch((error) => Promise.reject(refusal('read', file, error)));
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    throw new Refusal(`${file} is not UTF-8 text. Save it as UTF-8.`);
+  }
+}
+
+export async function writeText(file: string, text: string): Promise<void> {
+  await mkdir(dirname(file), { recursive: true })
+    .then(() => writeFile(file, text))
+    .catch((error) => Promise.reject(refusal('written', file, error)));
+}

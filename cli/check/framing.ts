@@ -1,0 +1,74 @@
+/** Lets this one browser frame a site that has nothing installed. The site's server sees none of it. */
+
+import type { BrowserContext } from 'playwright-core';
+import { builtFile } from './files.js';
+
+const FOLDER = '/.toolhoist-check/';
+
+/** The sandbox keeps a frame-busting script from replacing the top page, and forbids nothing else. */
+const TOP_PAGE = `<!doctype html>
+<meta charset="utf-8"><link rel="icon" href="data:,"><title>toolhoist check</title>
+<iframe allow="tools 'none'" style="position: fixed; inset: 0; width: 100%; height: 100%; border: 0"
+  sandbox="allow-scripts allow-same-origin allow-forms allow-modals allow-popups allow-downloads"></iframe>
+<script>
+  const builtins = { siteUrl: new URLSearchParams(location.search).get('site') };
+  window.toolhoist = import('./toolhoist.js')
+    .then(({ attach }) => attach(document.querySelector('iframe'), { builtins }))
+    .then((proxy) => ({ proxy }));
+</script>`;
+
+interface Header {
+  name: string;
+  value: string;
+}
+
+/** The rest of a site's policy stays: a plugin's script that it blocks is blocked for real visitors too. */
+function allowFraming(headers: Header[]): Header[] {
+  return headers
+    .filter(({ name }) => name.toLowerCase() !== 'x-frame-options')
+    .map(({ name, value }) => ({
+      name,
+      value: /^content-security-policy/i.test(name) ? value.replace(/(^|[;,])\s*frame-ancestors[^;,]*/gi, '$1') : value,
+    }));
+}
+
+/** Gives the address of a top page on the site's own origin, so that cookies are first-party in the frame. */
+export async function frameSite(context: BrowserContext, siteUrl: string): Promise<string> {
+  const { origin } = new URL(siteUrl);
+  const files = new Map([
+    [FOLDER, { type: 'text/html', body: Buffer.from(TOP_PAGE) }],
+    [`${FOLDER}toolhoist.js`, { type: 'text/javascript', body: await builtFile('toolhoist.js') }],
+    [`${FOLDER}toolhoist.wasm`, { type: 'application/wasm', body: await builtFile('toolhoist.wasm') }],
+  ]);
+  // Not in other origins' frames, such as a video's: their hello would be refused, and reported.
+  const isSitePage = `location.href.startsWith(${JSON.stringify(`${origin}/`)})`;
+  await context.addInitScript(`if (${isSitePage}) {\n${await builtFile('guest.js')}\n}`);
+
+  // Playwright's own routing cannot change a response and keep its redirects, and it turns the cache off.
+  const session = await context.browser()?.newBrowserCDPSession();
+  session?.on('Fetch.requestPaused', ({ requestId, request, responseStatusCode: status, responseHeaders = [] }) => {
+    const answer = async () => {
+      const { pathname } = new URL(request.url);
+      const file = files.get(pathname);
+      if (file) {
+        const headers = [{ name: 'Content-Type', value: file.type }];
+        const body = file.body.toString('base64');
+        return session.send('Fetch.fulfillRequest', { requestId, responseCode: 200, responseHeaders: headers, body });
+      }
+      const headers = allowFraming(responseHeaders);
+      if (!status || JSON.stringify(headers) === JSON.stringify(responseHeaders)) {
+        return session.send('Fetch.continueRequest', { requestId });
+      }
+      return session.send('Fetch.continueResponse', { requestId, responseCode: status, responseHeaders: headers });
+    };
+    // The page may have moved on, and then nobody waits for the answer.
+    answer().catch(() => undefined);
+  });
+  await session?.send('Fetch.enable', {
+    patterns: [
+      { urlPattern: `${origin}${FOLDER}*` },
+      { urlPattern: `${origin}/*`, resourceType: 'Document', requestStage: 'Response' },
+    ],
+  });
+  return `${origin}${FOLDER}?${new URLSearchParams({ site: siteUrl })}`;
+}
