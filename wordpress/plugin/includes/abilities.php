@@ -82,7 +82,8 @@ function opt_in_remedy( WP_Ability $ability, mixed $opt_in, array $options ): ?s
  */
 function has_ability_tools( string $place ): bool {
 	foreach ( opted_in_abilities() as $entry ) {
-		if ( $entry['problem'] || in_array( $place, $entry['options']['where'], true ) ) {
+		// An Ability that is left out needs the request only so that an administrator hears why.
+		if ( in_array( $place, $entry['problem'] ? array( 'admin' ) : $entry['options']['where'], true ) ) {
 			return true;
 		}
 	}
@@ -110,10 +111,8 @@ function visible_abilities(): array {
  * @param array $options An opt-in, with defaults.
  */
 function is_visible( array $options ): bool {
-	if ( ! is_user_logged_in() ) {
-		return $options['visitors'];
-	}
-	return null === $options['capability'] || current_user_can( $options['capability'] );
+	return ( $options['visitors'] || is_user_logged_in() )
+		&& ( null === $options['capability'] || current_user_can( $options['capability'] ) );
 }
 
 /**

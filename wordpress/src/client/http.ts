@@ -49,7 +49,8 @@ export async function send(first: Outgoing): Promise<Reply> {
     const url = new URL(location, reply.url);
     if (!isWithin(url, request.root)) return { url, status, headers: new Headers(), text: '', redirected: true };
     request = { ...request, url };
-    if (status < 307 && request.method !== 'HEAD') request = { ...request, method: 'GET', body: undefined };
+    // A read keeps its body, which is an Ability's input.
+    if (status < 307 && !isRead(request.method)) request = { ...request, method: 'GET', body: undefined };
   }
   throw toolError(`The request was redirected more than ${MAX_REDIRECTS} times.`, {
     code: 'toolhoist_redirect',

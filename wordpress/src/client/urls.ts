@@ -1,5 +1,7 @@
 import { pluginPage } from '../page.js';
 
+const ROUTE = 'rest_route';
+
 /** Whether `url` is the folder `root` or lies under it. */
 export function isWithin(url: URL, root: string): boolean {
   const { origin, pathname } = new URL(root);
@@ -8,18 +10,21 @@ export function isWithin(url: URL, root: string): boolean {
   return url.origin === origin && `${url.pathname}/`.startsWith(pathname) && !mayClimb;
 }
 
-/** The address of a REST route such as `wp/v2/posts`, under any permalink setting. */
+/** The address of a REST route such as `wp/v2/posts`. The root may have a query: the route itself, or a language. */
 export function restUrl(route: string, search = ''): URL {
-  const url = new URL(pluginPage().settings.restUrl + route);
-  url.search = [url.search, search].filter(Boolean).join('&').replace('&?', '&');
+  const url = new URL(pluginPage().settings.restUrl);
+  if (url.searchParams.has(ROUTE)) url.searchParams.set(ROUTE, `/${route}`);
+  else url.pathname += route;
+  url.search = [url.search.slice(1), search.slice(1)].filter(Boolean).join('&');
   return url;
 }
 
 /** Whether this site's REST API answers at `url`. Nothing else may be sent the nonce. */
 export function isRest(url: URL): boolean {
-  const { homeUrl, restUrl } = pluginPage().settings;
-  if (!url.searchParams.has('rest_route')) return !restUrl.includes('?') && isWithin(url, restUrl);
-  return isWithin(url, homeUrl);
+  const root = restUrl('');
+  const isPlain = root.searchParams.has(ROUTE);
+  if (!url.searchParams.has(ROUTE)) return !isPlain && isWithin(url, root.href);
+  return isWithin(url, isPlain ? new URL('.', root).href : pluginPage().settings.homeUrl);
 }
 
 /** Agents know the REST API as `/wp-json/`, which a site with plain permalinks does not serve. */

@@ -146,7 +146,8 @@ async function mountInstance({ selector, mount }: Kind, { component, controller 
   };
 
   try {
-    const cleanUp = await mount({ id, root, signal, registerTool: registerOwnTool });
+    // Even a mount that throws at once is reported later, so a listener added after `registerComponent` hears it.
+    const cleanUp = await (async () => mount({ id, root, signal, registerTool: registerOwnTool }))();
     if (typeof cleanUp === 'function') onAbort(signal, () => (async () => cleanUp())().catch(report));
     await Promise.all(registrations);
     if (signal.aborted) return;
