@@ -18,6 +18,8 @@ export interface SiteOptions {
   examples?: boolean;
   /** Where the site lives on its origin, such as `/blog/`. */
   path?: string;
+  /** The folder of another release of WordPress. */
+  wordpress?: string;
   /** Default: pretty. */
   permalinks?: 'pretty' | 'plain';
 }
@@ -101,8 +103,9 @@ export async function startWordPress(options: SiteOptions = {}): Promise<Site> {
 }
 
 /** Writes the site's files, and gives the folder names of the plugins to activate. */
-async function layOut(home: string, { plugins = [], toolhoist = true, examples = true }: SiteOptions) {
-  const { wordpress, sqlite } = await wordpressFiles();
+async function layOut(home: string, options: SiteOptions) {
+  const { sqlite, wordpress: pinned } = await wordpressFiles();
+  const { plugins = [], toolhoist = true, examples = true, wordpress = pinned } = options;
   const content = join(home, 'wp-content');
   await mkdir(join(content, 'plugins'), { recursive: true });
   for (const name of await readdir(wordpress)) {
