@@ -2,7 +2,7 @@
 
 import { openLink } from './link.js';
 import { setUnhosted } from './native.js';
-import { broadcast, hosts, note, waitFor } from './state.js';
+import { broadcast, hosts, noteForms, waitFor } from './state.js';
 import { GOODBYE, LEAVING, VERSION } from './wire.js';
 
 /** How long after `load`, or after a host let go, another has to invite before the native context gets the tools. */
@@ -38,7 +38,7 @@ export function connect(listedHosts: (string | undefined)[]): void {
 
   let markLoaded = () => {};
   const onLoad = () => {
-    for (const form of document.querySelectorAll('form[toolname]')) note('form', `${form.getAttribute('toolname')}`);
+    noteForms();
     // A host cannot probe a frame in a shadow root, so one that attached meanwhile gets another chance.
     if (!hosts.size) knock();
     markLoaded();

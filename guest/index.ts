@@ -5,6 +5,6 @@ const isInstalled = (document as { modelContext?: { toolhoist?: boolean } }).mod
 
 if (window !== top && !isInstalled) {
   const hosts = document.currentScript?.dataset.hosts?.match(/\S+/g) ?? [origin];
-  install();
   connect(hosts.map((host) => URL.parse(host)?.origin));
+  install();
 }

@@ -1,8 +1,8 @@
 // The port to one proxy.
 
 import { cancel, invoke, sendResult, sendThrow } from './calls.js';
-import { byId, catchUp, type Execute, hosts } from './state.js';
-import { ABORT, ASKING, GOODBYE, LOCATE, MISSING, PING, PONG, RELEASE, RUN, type Send } from './wire.js';
+import { byId, catchUp, type Execute, hosts, noteForms } from './state.js';
+import { ABORT, ASKING, GOODBYE, LOCATE, MISSING, PING, PONG, RELEASE, REQUEST, RUN, type Send } from './wire.js';
 
 /** How many microtask turns must add nothing before a batch is posted. An `await registerTool()` takes fewer. */
 const QUIET_TURNS = 6;
@@ -23,14 +23,21 @@ export function openLink(proxy: unknown, port: MessagePort, onRelease: (reconnec
     }
     flush();
   };
+  const abort = (id: number) => {
+    const call = running.get(id);
+    running.delete(id);
+    if (call) cancel(...call);
+  };
   const close = () => {
     flush();
     port.close();
     hosts.delete(proxy);
-    for (const call of running.values()) cancel(...call);
+    for (const call of running.keys()) abort(call);
   };
   const send: Send = (kind, id, body) => {
     if (outbox.push(kind, id, body) === 3) flushWhenQuiet();
+    // The question may be a `confirm()`, which blocks the thread before any microtask runs.
+    if (kind === ASKING) flush();
     if (kind === GOODBYE) {
       // The page is going, and natively its tools are not told.
       running.clear();
@@ -60,15 +67,16 @@ export function openLink(proxy: unknown, port: MessagePort, onRelease: (reconnec
   port.onmessage = ({ data }) => {
     for (let at = 0; at < data.length; at += 4) {
       const [kind, id, registration, body] = data.slice(at, at + 4);
-      const call = running.get(id);
       if (kind === RUN) run(id, byId.get(registration), body);
-      else if (kind === ABORT) running.delete(id) && call && cancel(...call);
-      else if (kind === PING) send(PONG, id);
-      else if (kind === LOCATE) sendResult(send, id, location.href);
+      else if (kind === ABORT) abort(id);
+      else if (kind === PING) {
+        noteForms();
+        send(PONG, id);
+      } else if (kind === LOCATE) sendResult(send, id, location.href);
       else if (kind === RELEASE) {
         close();
         onRelease(id);
-      } else run(id, requestService(), body);
+      } else if (kind === REQUEST) run(id, requestService(), body);
     }
   };
   hosts.set(proxy, send);

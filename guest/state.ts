@@ -47,6 +47,10 @@ export function note(type: string, name: string, more?: object): void {
   }
 }
 
+export function noteForms(): void {
+  for (const form of document.querySelectorAll('form[toolname]')) note('form', `${form.getAttribute('toolname')}`);
+}
+
 export function waitFor(promise: unknown): void {
   const count = (step: number) => {
     waits += step;

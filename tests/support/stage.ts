@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { test as base, expect, type Frame, type Page } from '@playwright/test';
 import { Origin } from './web.js';
 
@@ -19,7 +20,7 @@ const AGENT_HELPERS = `<script>
   window.addFrame = (src, attributes = { allow: "tools 'none'" }) =>
     document.body.appendChild(Object.assign(document.createElement('iframe'), attributes, src && { src }));
   window.toolChanges = 0;
-  document.modelContext?.addEventListener('toolchange', () => toolChanges++);
+  document.modelContext?.addEventListener?.('toolchange', () => toolChanges++);
 </script>`;
 
 export const script = (code: unknown, argument?: unknown) =>
@@ -37,11 +38,17 @@ export interface PageOptions {
 
 /** A top page, a cross-site origin for the embedded site, and an origin that neither of them lists. */
 export class Web {
+  /** The URL of the W3C polyfill, as a classic script. */
+  readonly polyfill: string;
+
   constructor(
     readonly host: Origin,
     readonly site: Origin,
     readonly foreign: Origin,
-  ) {}
+  ) {
+    const polyfill = new URL('../../node_modules/@w3c/webmcp-polyfill/dist/polyfill.js', import.meta.url);
+    this.polyfill = host.serve(readFileSync(polyfill), { path: '/polyfill.js' });
+  }
 
   static async start(): Promise<Web> {
     return new Web(await Origin.start('localhost'), await Origin.start('127.0.0.1'), await Origin.start('127.0.0.1'));

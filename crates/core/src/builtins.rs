@@ -1,5 +1,8 @@
 //! The proxy's own tools at work: navigation, the current address and HTTP requests, all within the site.
 
+use alloc::format;
+use alloc::string::String;
+
 use crate::calls::{Call, Stage, Step, Target};
 use crate::documents::Document;
 use crate::failure::Failure;

@@ -3,7 +3,10 @@
 //! A call is taken out of the table while it is worked on, and is then either put back or consumed by `settle`. So it
 //! cannot settle twice.
 
-use std::rc::Rc;
+use alloc::boxed::Box;
+use alloc::format;
+use alloc::rc::Rc;
+use alloc::vec::Vec;
 
 use litemap::LiteMap;
 
@@ -206,7 +209,7 @@ impl<V: PageValue> Proxy<V> {
 
     /// Gives the calls that wait for the site another try.
     pub(crate) fn resume_parked_calls(&mut self) {
-        for id in std::mem::take(&mut self.calls.parked) {
+        for id in core::mem::take(&mut self.calls.parked) {
             let Some(mut call) = self.calls.pending.remove(&id) else { continue };
             let step = match call.stage {
                 Stage::Unbound => self.bind(&mut call),

@@ -1,6 +1,10 @@
 //! Every offered tool, who holds each name, and which tools have room on the top page.
 
-use std::rc::Rc;
+use alloc::boxed::Box;
+use alloc::format;
+use alloc::rc::Rc;
+use alloc::string::String;
+use alloc::vec::Vec;
 
 use litemap::LiteMap;
 
@@ -161,7 +165,7 @@ impl<V: PageValue> Catalogue<V> {
 
     /// Moves waiting tools up into freed room, earliest first.
     pub fn fill_room(&mut self, journal: &mut Journal<V>) {
-        if !std::mem::take(&mut self.room_freed) || !self.has_gateway() {
+        if !core::mem::take(&mut self.room_freed) || !self.has_gateway() {
             return;
         }
         for id in self.ids(&|tool| tool.standing == Standing::Gateway && self.room.fits(tool.bytes())) {
@@ -229,7 +233,7 @@ impl<V: PageValue> Catalogue<V> {
         let mut heirs = self.ids(&|tool| tool.standing == Standing::Shadowed && self.holder(&tool.name).is_none());
         // Level by level, so that no heir takes a name only to lose it to the next.
         while let Some(depth) = heirs.iter().filter_map(|id| self.tools.get(id)).map(|tool| tool.depth).min() {
-            for id in std::mem::take(&mut heirs) {
+            for id in core::mem::take(&mut heirs) {
                 match self.tools.get(&id) {
                     Some(tool) if tool.depth > depth => heirs.push(id),
                     Some(tool) if self.holder(&tool.name).is_none() => self.claim_name(id, journal),
@@ -271,7 +275,7 @@ impl<V: PageValue> Catalogue<V> {
     fn change(&mut self, id: ToolId, standing: Standing) -> Option<(Standing, DocumentId, Rc<str>)> {
         let tool = self.tools.get_mut(&id)?;
         let was_callable = tool.is_callable();
-        let old = std::mem::replace(&mut tool.standing, standing);
+        let old = core::mem::replace(&mut tool.standing, standing);
         match old {
             Standing::Mirrored => {
                 self.room.free(tool.bytes());

@@ -1,5 +1,9 @@
 //! The options of `attach`, checked.
 
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
 use crate::names::{self, NamePolicy};
 use crate::site::{Site, origin_of};
 use crate::{Budget, Kind, Millis, PageValue, limits};
@@ -112,7 +116,8 @@ fn texts<V: PageValue>(list: &V, read: fn(&str) -> Option<String>) -> Option<Vec
 fn exact_origin<V: PageValue>(given: &str) -> Option<String> {
     let url = V::resolve_url(given, given)?;
     let origin = origin_of(&url);
-    (url.strip_prefix(origin) == Some("/") && !given.contains(['*', '@'])).then(|| origin.into())
+    (url.strip_prefix(origin) == Some("/") && !origin.ends_with('/') && !given.contains(['*', '@']))
+        .then(|| origin.into())
 }
 
 fn budget<V: PageValue>(value: &V) -> Result<Budget, String> {
@@ -126,7 +131,7 @@ fn budget<V: PageValue>(value: &V) -> Result<Budget, String> {
             _ => return Err(unknown(&name)),
         };
         *limit = match member.kind() {
-            Kind::Number(number) if number >= 0.0 && number.floor() == number => number,
+            Kind::Number(number) if number == f64::INFINITY || number == number as u64 as f64 => number,
             _ => return Err(wrong(&name, "a whole number from 0, or Infinity")),
         };
     }

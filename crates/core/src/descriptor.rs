@@ -1,6 +1,8 @@
 //! Reads what a page says about a tool.
 
-use std::rc::Rc;
+use alloc::format;
+use alloc::rc::Rc;
+use alloc::string::String;
 
 use crate::names::{self, NamePolicy};
 use crate::schema::{self, Repairs};

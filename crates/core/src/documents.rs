@@ -1,6 +1,8 @@
 //! The life of a connected document.
 
-use std::rc::Rc;
+use alloc::rc::Rc;
+use alloc::string::String;
+use alloc::vec::Vec;
 
 use crate::handshake::vouched_url;
 use crate::readiness::NAVIGATION_WAIT;
@@ -127,7 +129,7 @@ impl<V: PageValue> Proxy<V> {
             GuestMessage::Pong(serial) => document.ponged = serial,
             GuestMessage::Loading { loading, .. } => {
                 document.loading = loading;
-                if !loading && !std::mem::replace(&mut document.has_loaded, true) {
+                if !loading && !core::mem::replace(&mut document.has_loaded, true) {
                     self.journal.record(Event::Loaded { document: id });
                 }
             }

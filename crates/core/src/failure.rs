@@ -1,5 +1,8 @@
 //! The value that a failed call resolves with.
 
+use alloc::string::String;
+use alloc::vec;
+
 use crate::PageValue;
 use crate::plain::named;
 

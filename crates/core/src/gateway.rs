@@ -1,5 +1,8 @@
 //! The two tools through which an agent reaches those that have no room on the top page.
 
+use alloc::string::ToString;
+use alloc::vec::Vec;
+
 use crate::calls::Call;
 use crate::failure::Failure;
 use crate::ids::ToolId;

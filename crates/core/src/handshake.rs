@@ -4,6 +4,9 @@
 //! give tool data to nobody else. So a guest knocks on its ancestors, or is probed to; a host invites only listed
 //! origins; and a guest answers only listed hosts, with a port that belongs to its document alone.
 
+use alloc::format;
+use alloc::string::String;
+
 use crate::site::origin_of;
 use crate::timeline::{Departure, Event, Refusal};
 use crate::wire::{self, Command, Greeting};

@@ -1,6 +1,7 @@
 //! What goes into the proxy, and what comes out.
 
-use std::rc::Rc;
+use alloc::rc::Rc;
+use alloc::string::String;
 
 use crate::wire::{Command, GuestMessage};
 use crate::{CallId, DocumentId, Millis, SlotId, WaitId};

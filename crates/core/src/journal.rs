@@ -1,6 +1,8 @@
 //! Where every part of the proxy puts its effects and records.
 
-use std::collections::VecDeque;
+use alloc::collections::VecDeque;
+use alloc::string::String;
+use alloc::vec::Vec;
 
 use crate::timeline::{Event, Timeline};
 use crate::{Effect, Millis};

@@ -1,5 +1,8 @@
 //! `serde_json` values as page values, for use outside a browser.
 
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+
 use serde_json::Value;
 
 use crate::{Kind, PageValue};

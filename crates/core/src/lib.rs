@@ -20,7 +20,10 @@
 //! assert_eq!(published, ["site_greet"]);
 //! # Ok::<(), String>(())
 //! ```
+#![no_std]
 #![warn(missing_docs)]
+
+extern crate alloc;
 
 mod budget;
 mod builtins;

@@ -1,5 +1,8 @@
 //! Turns whole tool lists, which is all that a stock Playground sends, into deltas.
 
+use alloc::string::String;
+use alloc::vec::Vec;
+
 use crate::descriptor::MEMBERS;
 use crate::wire::GuestMessage;
 use crate::{DocumentId, PageValue, Proxy, RegistrationId, limits};
@@ -20,7 +23,7 @@ impl<V: PageValue> Proxy<V> {
         });
         self.readiness.stayed();
         let document = listed.document;
-        let mut old: Vec<_> = std::mem::take(&mut listed.tools).into_iter().map(Some).collect();
+        let mut old: Vec<_> = core::mem::take(&mut listed.tools).into_iter().map(Some).collect();
         let mut added = Vec::new();
         let mut next = 0;
         // Twice the limit, so that the catalogue gets to say that it was passed.

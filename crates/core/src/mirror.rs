@@ -1,5 +1,8 @@
 //! Keeps the top page's registrations equal to the catalogue's decisions, by delta.
 
+use alloc::format;
+use alloc::vec::Vec;
+
 use litemap::LiteMap;
 
 use crate::catalogue::{Standing, report_drop};
@@ -42,7 +45,7 @@ impl<V: PageValue> Proxy<V> {
         if alters_list && self.catalogue.room.spend_change() {
             self.catalogue.open_gateway(&mut self.journal);
         }
-        let touched = std::mem::take(&mut self.catalogue.touched);
+        let touched = core::mem::take(&mut self.catalogue.touched);
         // Withdrawals go first: they free names, and the top page is never past its budget.
         for &id in &touched {
             if !self.is_mirrored(id) {

@@ -1,5 +1,9 @@
 //! Which names a site's tools may have.
 
+use alloc::string::String;
+use alloc::vec;
+use alloc::vec::Vec;
+
 use crate::limits;
 
 /// The prefix and the reserved names of one proxy.

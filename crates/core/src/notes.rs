@@ -1,5 +1,8 @@
 //! Turns what a guest noticed into records with a remedy.
 
+use alloc::format;
+use alloc::string::String;
+
 use crate::timeline::Event;
 use crate::{DocumentId, PageValue, limits, names};
 

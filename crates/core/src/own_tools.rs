@@ -1,5 +1,7 @@
 //! The tools that the proxy registers itself.
 
+use alloc::format;
+
 use crate::PageValue;
 use crate::descriptor::Descriptor;
 

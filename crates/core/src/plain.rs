@@ -1,6 +1,7 @@
 //! The proxy's own data as page values. A serde serializer would do, at a tenth of the wasm's size.
 
-use std::rc::Rc;
+use alloc::rc::Rc;
+use alloc::string::String;
 
 use crate::{DocumentId, PageValue};
 

@@ -1,5 +1,8 @@
 //! The state machine: one input at a time, each ending in one batch of effects.
 
+use alloc::string::String;
+use alloc::vec::Vec;
+
 use crate::builtins::SiteFrame;
 use crate::calls::Calls;
 use crate::catalogue::Catalogue;
@@ -146,10 +149,10 @@ impl<V: PageValue> Proxy<V> {
         while let Some(document) = self.documents.all.iter().max_by_key(|document| document.depth) {
             self.release(document.id, Departure::Detached);
         }
-        if !std::mem::take(&mut self.catalogue.touched).is_empty() {
+        if !core::mem::take(&mut self.catalogue.touched).is_empty() {
             self.announce_change();
         }
-        for tool in std::mem::take(&mut self.catalogue.own) {
+        for tool in core::mem::take(&mut self.catalogue.own) {
             self.catalogue.room.free(tool.descriptor::<V>().bytes);
         }
         self.readiness.finish(&mut self.journal);

@@ -1,5 +1,7 @@
 //! When the site has stopped changing: for `settled()`, `waitForToolsUntil` and calls that wait for a page.
 
+use alloc::vec::Vec;
+
 use crate::journal::Journal;
 use crate::{Effect, Millis, PageValue, Proxy, WaitId, limits};
 
@@ -116,7 +118,7 @@ impl<V: PageValue> Readiness<V> {
     }
 
     fn release_hold(&mut self, journal: &mut Journal<V>) {
-        if let Hold::Until(_) = std::mem::replace(&mut self.hold, Hold::Released) {
+        if let Hold::Until(_) = core::mem::replace(&mut self.hold, Hold::Released) {
             journal.emit(Effect::Hold(false));
         }
     }

@@ -1,5 +1,9 @@
 //! Mends what PHP's `json_encode` does to a JSON Schema: it cannot tell an empty object from an empty list.
 
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
 use crate::{Kind, PageValue};
 
 /// What belongs at a place in a schema.

@@ -1,5 +1,8 @@
 //! Which URLs belong to the site that the built-ins serve.
 
+use alloc::format;
+use alloc::string::String;
+
 use crate::PageValue;
 
 /// The scheme, host and port of a normalised URL.

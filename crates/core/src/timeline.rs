@@ -1,7 +1,8 @@
 //! Plain records of what happened, for people and for `toolhoist check`.
 
-use std::collections::VecDeque;
-use std::rc::Rc;
+use alloc::collections::VecDeque;
+use alloc::rc::Rc;
+use alloc::string::String;
 
 use serde::{Deserialize, Serialize};
 
@@ -189,7 +190,7 @@ impl Timeline {
 
 /// Rounds to microseconds, since subtracting two clock readings leaves noise in the last digits.
 pub(crate) fn tidy(time: Millis) -> Millis {
-    (time * 1000.0).round_ties_even() / 1000.0
+    (time * 1000.0 + 0.5) as u64 as f64 / 1000.0
 }
 
 /// Query keys that say which page this is and carry no secret.
@@ -198,21 +199,16 @@ const TELLING_KEYS: [&str; 11] =
 
 /// Blanks the values in a URL's query and fragment, which carry nonces and reset keys.
 pub fn redact_url(url: &str) -> String {
-    let mut pieces = url.split_inclusive(['?', '&', '#']);
-    let mut redacted = String::from(pieces.next().unwrap_or_default());
-    let mut blanking = false;
-    for piece in pieces {
-        let pair = piece.trim_end_matches(['?', '&', '#']);
-        let kept = match pair.split_once('=') {
-            // A `?` inside a blanked value does not end that value.
-            _ if blanking => "",
-            Some((key, _)) if !TELLING_KEYS.contains(&key) => &pair[..=key.len()],
+    let (address, parameters) = url.split_at(url.find(['?', '#']).map_or(url.len(), |at| at + 1));
+    let mut redacted = String::from(address);
+    for piece in parameters.split_inclusive(['&', '#']) {
+        let pair = piece.trim_end_matches(['&', '#']);
+        redacted += match pair.split_once('=') {
+            // A value with a query of its own can hide a secret under any key.
+            Some((key, value)) if !TELLING_KEYS.contains(&key) || value.contains('=') => &pair[..=key.len()],
             _ => pair,
         };
-        let separator = &piece[pair.len()..];
-        blanking = separator == "?" && (blanking || kept.len() < pair.len());
-        redacted.push_str(kept);
-        redacted.push_str(if blanking { "" } else { separator });
+        redacted += &piece[pair.len()..];
     }
     redacted
 }

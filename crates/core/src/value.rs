@@ -1,5 +1,8 @@
 //! The proxy's view of values that live in the page.
 
+use alloc::string::String;
+use alloc::vec::Vec;
+
 use crate::Plain;
 
 /// What a [`PageValue`] is.

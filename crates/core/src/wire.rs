@@ -2,7 +2,8 @@
 //!
 //! A port message is a flat list of numbers and bodies, so a batch costs one structured clone and no JSON.
 
-use std::rc::Rc;
+use alloc::rc::Rc;
+use alloc::string::String;
 
 use crate::{CallId, Kind, PageValue, RegistrationId, limits};
 
@@ -111,7 +112,7 @@ impl<V: PageValue> GuestMessage<V> {
     pub fn decode(data: &V) -> impl Iterator<Item = Option<Self>> {
         let mut items = data.items();
         let no_list = (data.kind() != Kind::List).then_some(None);
-        no_list.into_iter().chain(std::iter::from_fn(move || {
+        no_list.into_iter().chain(core::iter::from_fn(move || {
             let kind = items.next()?;
             Some(items.next().zip(items.next()).and_then(|(id, body)| Self::read(kind.as_u32()?, id.as_u32()?, body)))
         }))

@@ -1,9 +1,9 @@
 //! The promises of pending calls and of `settled()`.
 
-use std::cell::{Cell, RefCell};
-use std::rc::Rc;
+use alloc::boxed::Box;
+use alloc::rc::Rc;
+use core::cell::{Cell, RefCell};
 
-use gloo_events::EventListener;
 use js_sys::Promise;
 use litemap::LiteMap;
 use toolhoist_core::{CallId, CallRequest, Caller, Input, PageValue, WaitId};
@@ -11,11 +11,12 @@ use wasm_bindgen::prelude::*;
 use web_sys::AbortSignal;
 
 use crate::driver::{Driver, Resolver, deferred};
+use crate::listener::{Listener, callback};
 use crate::value::Js;
 
 struct Pending {
     resolver: Resolver,
-    _on_abort: Option<EventListener>,
+    _on_abort: Option<Listener>,
 }
 
 #[derive(Default)]
@@ -30,7 +31,7 @@ impl Callers {
         self.last_id.get()
     }
 
-    fn add(&self, id: u32, on_abort: Option<EventListener>) -> Promise {
+    fn add(&self, id: u32, on_abort: Option<Listener>) -> Promise {
         let (promise, resolver) = deferred();
         self.pending.borrow_mut().insert(id, Box::new(Pending { resolver, _on_abort: on_abort }));
         promise
@@ -60,7 +61,7 @@ pub fn call(driver: &Rc<Driver>, name: &str, input: Js, options: &Js, caller: Ca
     let aborted = signal.as_ref().is_some_and(AbortSignal::aborted);
     let on_abort = signal.map(|signal| {
         let driver = driver.clone();
-        EventListener::new(&signal, "abort", move |_| driver.handle(Input::Cancel(id)))
+        Listener::new(&signal, "abort", callback(move |_| driver.handle(Input::Cancel(id))))
     });
     let promise = driver.callers.add(id.0, on_abort);
     driver.handle(Input::Call(CallRequest { id, name: name.into(), input, caller, aborted }));

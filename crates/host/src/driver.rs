@@ -2,10 +2,10 @@
 //!
 //! Page code can call back in from any effect, so no borrow is held while JavaScript runs.
 
-use std::cell::{Cell, Ref, RefCell};
-use std::rc::{Rc, Weak};
+use alloc::boxed::Box;
+use alloc::rc::{Rc, Weak};
+use core::cell::{Cell, Ref, RefCell};
 
-use gloo_timers::callback::Timeout;
 use js_sys::{Function, Promise};
 use toolhoist_core::{CallId, Config, Effect, Input, Millis, PageValue, Proxy};
 use wasm_bindgen::prelude::*;
@@ -16,6 +16,7 @@ use crate::Notice;
 use crate::callers::Callers;
 use crate::frame::{self, Frame};
 use crate::links::Links;
+use crate::listener::{Timer, callback};
 use crate::playground::Playground;
 use crate::top_page::TopPage;
 use crate::value::Js;
@@ -26,7 +27,7 @@ pub struct Attachment {
     pub playground: RefCell<Option<Rc<Playground>>>,
     pub links: Links,
     pub top_page: TopPage,
-    timer: Cell<Option<Timeout>>,
+    timer: Cell<Option<Timer>>,
     authorize: Option<Function>,
     notify: Box<dyn Fn(Notice)>,
 }
@@ -152,7 +153,7 @@ impl Driver {
             (Effect::Withdraw(slot), Some(page)) => page.top_page.withdraw(slot),
             (Effect::Hold(held), Some(page)) => page.top_page.hold(held),
             (Effect::Authorize { call, request }, Some(page)) => self.ask(page.authorize.as_ref(), call, &request),
-            (Effect::Wake(time), Some(page)) => page.timer.set(Some(self.timer_for(time))),
+            (Effect::Wake(time), Some(page)) => page.timer.set(self.timer_for(time)),
             (Effect::Changed, Some(page)) => {
                 self.notice_context();
                 (page.notify)(Notice::Changed);
@@ -181,10 +182,9 @@ impl Driver {
         );
     }
 
-    fn timer_for(self: &Rc<Self>, time: Millis) -> Timeout {
+    fn timer_for(self: &Rc<Self>, time: Millis) -> Option<Timer> {
         let driver = self.clone();
-        let delay = (time - self.clock.now()).ceil().min(f64::from(i32::MAX));
-        Timeout::new(delay as u32, move || driver.handle(Input::Wake))
+        Timer::new(&self.window, (time - self.clock.now() + 1.0) as i32, callback(move |_| driver.handle(Input::Wake)))
     }
 }
 

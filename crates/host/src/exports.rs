@@ -13,6 +13,13 @@ use crate::{Notice, Toolhoist};
 #[global_allocator]
 static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
 
+/// With no message to word, the linker drops all formatting of panics: a tenth of the download.
+#[cfg(all(target_arch = "wasm32", not(feature = "std")))]
+#[panic_handler]
+fn trap(_: &core::panic::PanicInfo) -> ! {
+    core::arch::wasm32::unreachable()
+}
+
 #[wasm_bindgen]
 pub struct Handle {
     proxy: Toolhoist,

@@ -1,14 +1,15 @@
 //! The iframe and the windows under it. These may be of another origin, so only what any origin may use is touched.
 
-use std::rc::Rc;
+use alloc::rc::Rc;
+use alloc::string::String;
 
-use gloo_events::EventListener;
 use js_sys::{Array, Reflect};
 use toolhoist_core::{Input, Leaf, PageValue, WindowMessage, wire};
 use wasm_bindgen::prelude::*;
 use web_sys::{HtmlIFrameElement, MessageEvent, MutationObserver, MutationObserverInit, Url};
 
 use crate::driver::Driver;
+use crate::listener::{Callback, Listener, callback};
 use crate::value::Js;
 
 /// A page of the host's own origin can redefine its `parent`, so the walk up needs an end.
@@ -17,32 +18,32 @@ const DEEPEST_FRAME: u32 = 256;
 pub struct Frame {
     iframe: HtmlIFrameElement,
     src_observer: MutationObserver,
-    _on_src_change: Closure<dyn Fn()>,
-    _listeners: [EventListener; 2],
+    _on_src_change: Callback,
+    _listeners: [Listener; 2],
 }
 
 impl Frame {
     pub fn watch(driver: &Rc<Driver>, iframe: HtmlIFrameElement) -> Result<(), JsValue> {
-        let on_src_change = Closure::<dyn Fn()>::new({
+        let on_src_change = callback({
             let driver = driver.clone();
-            move || driver.handle(Input::FrameNavigating)
+            move |_| driver.handle(Input::FrameNavigating)
         });
         let src_observer = MutationObserver::new(on_src_change.as_ref().unchecked_ref())?;
         let watched = MutationObserverInit::new();
         watched.set_attribute_filter(&Array::of2(&"src".into(), &"srcdoc".into()));
         src_observer.observe_with_options(&iframe, &watched)?;
 
-        let on_load = EventListener::new(&iframe, "load", {
+        let on_load = Listener::new(&iframe, "load", {
             let (driver, iframe) = (driver.clone(), iframe.clone());
-            move |_| driver.handle(Input::FrameLoaded(as_leaf(&iframe)))
+            callback(move |_| driver.handle(Input::FrameLoaded(as_leaf(&iframe))))
         });
-        let on_message = EventListener::new(&driver.window, "message", {
+        let on_message = Listener::new(&driver.window, "message", {
             let (driver, iframe) = (driver.clone(), iframe.clone());
-            move |event| {
+            callback(move |event| {
                 if let Some(message) = read_message(event.unchecked_ref(), &iframe) {
                     driver.handle(Input::Window(message));
                 }
-            }
+            })
         });
         let state =
             if awaits_first_page(&iframe) { Input::FrameNavigating } else { Input::FrameLoaded(as_leaf(&iframe)) };
@@ -106,7 +107,7 @@ fn children(window: &Js) -> impl Iterator<Item = Js> {
 fn read_message(event: &MessageEvent, iframe: &HtmlIFrameElement) -> Option<WindowMessage<Js>> {
     let (top, frame) = (window_of(iframe)?, Js(event.source()?.into()));
     let ancestry =
-        std::iter::successors(Some(frame.clone()), |window| window.get("parent").filter(|parent| parent != window));
+        core::iter::successors(Some(frame.clone()), |window| window.get("parent").filter(|parent| parent != window));
     let (depth, _) = (0..DEEPEST_FRAME).zip(ancestry).find(|(_, window)| *window == top)?;
     let data = Some(Js(event.data())).filter(wire::is_handshake)?;
     let port = Js(event.ports().into()).items().next();

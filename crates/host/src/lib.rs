@@ -13,7 +13,12 @@
 //!     })
 //! }
 //! ```
+#![no_std]
 #![warn(missing_docs)]
+
+extern crate alloc;
+#[cfg(feature = "std")]
+extern crate std;
 
 mod callers;
 mod driver;
@@ -21,11 +26,14 @@ mod driver;
 mod exports;
 mod frame;
 mod links;
+mod listener;
 mod playground;
 mod top_page;
 mod value;
 
-use std::rc::Rc;
+use alloc::boxed::Box;
+use alloc::rc::Rc;
+use alloc::vec::Vec;
 
 use js_sys::Promise;
 use toolhoist_core::timeline::Record;

@@ -3,10 +3,10 @@
 //! A lone command is posted at once. Commands that follow before the guest has answered wait for the next task, so a
 //! burst of calls travels as a few messages.
 
-use std::cell::{Cell, RefCell};
-use std::rc::Rc;
+use alloc::rc::Rc;
+use alloc::vec::Vec;
+use core::cell::{Cell, RefCell};
 
-use gloo_events::EventListener;
 use js_sys::Array;
 use toolhoist_core::wire::Command;
 use toolhoist_core::{DocumentId, Input};
@@ -14,17 +14,18 @@ use wasm_bindgen::prelude::*;
 use web_sys::{MessageChannel, MessageEvent, MessagePort};
 
 use crate::driver::Driver;
+use crate::listener::{Listener, callback};
 use crate::value::Js;
 
 /// A port that is read until it is dropped.
 struct Port {
     port: MessagePort,
-    _on_message: EventListener,
+    _on_message: Listener,
 }
 
 impl Port {
     fn new(port: MessagePort, on_message: impl Fn(&MessageEvent) + 'static) -> Self {
-        let listener = EventListener::new(&port, "message", move |event| on_message(event.unchecked_ref()));
+        let listener = Listener::new(&port, "message", callback(move |event| on_message(event.unchecked_ref())));
         port.start();
         Self { port, _on_message: listener }
     }

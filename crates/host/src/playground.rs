@@ -3,8 +3,10 @@
 //! The client is a Comlink proxy, on which every method seems to exist. So the newer ones are called regardless, and their
 //! rejection by an older Playground is expected.
 
-use std::cell::RefCell;
-use std::rc::Rc;
+use alloc::boxed::Box;
+use alloc::format;
+use alloc::rc::Rc;
+use core::cell::RefCell;
 
 use js_sys::{Array, Promise, Reflect};
 use toolhoist_core::wire::{Command, GuestMessage, Reply};
@@ -12,6 +14,7 @@ use toolhoist_core::{CallId, DocumentId, Input, Kind, PageValue};
 use wasm_bindgen::prelude::*;
 
 use crate::driver::Driver;
+use crate::listener::callback;
 use crate::value::Js;
 
 pub struct Playground {
@@ -30,7 +33,7 @@ impl Playground {
         }
         // Older Playgrounds cannot unsubscribe and keep calling, so the page's collector owns this and it holds nothing alive.
         let weak = Rc::downgrade(driver);
-        let on_list = Closure::<dyn Fn(JsValue)>::new(move |list| {
+        let on_list = callback(move |list| {
             if let Some(driver) = weak.upgrade() {
                 driver.handle(Input::List(Js(list)));
             }

@@ -1,7 +1,9 @@
 //! The top page's `modelContext`, of which only `registerTool` is assumed. It is never patched.
 
-use std::cell::{Cell, RefCell};
-use std::rc::Rc;
+use alloc::boxed::Box;
+use alloc::rc::Rc;
+use alloc::string::String;
+use core::cell::{Cell, RefCell};
 
 use js_sys::{Function, Promise};
 use litemap::LiteMap;

@@ -1,8 +1,10 @@
 //! JavaScript values as the core sees them.
 
-use std::cell::RefCell;
+use alloc::string::String;
+use alloc::vec::Vec;
 
 use js_sys::{Array, JSON, JsString, Object, Reflect, Uint8Array};
+use spin::Mutex;
 use toolhoist_core::{Kind, PageValue};
 use wasm_bindgen::prelude::*;
 use web_sys::Url;
@@ -22,15 +24,14 @@ pub struct Js(pub JsValue);
 
 /// Making a JavaScript string costs more than the lookup that it is for, so each key is made once.
 fn interned(key: &'static str) -> JsValue {
-    thread_local!(static KEYS: RefCell<Vec<(&'static str, JsValue)>> = const { RefCell::new(Vec::new()) });
-    KEYS.with_borrow_mut(|keys| {
-        if let Some((_, known)) = keys.iter().find(|(known, _)| std::ptr::eq(*known, key)) {
-            return known.clone();
-        }
-        let made = JsValue::from_str(key);
-        keys.push((key, made.clone()));
-        made
-    })
+    static KEYS: Mutex<Vec<(&str, JsValue)>> = Mutex::new(Vec::new());
+    let mut keys = KEYS.lock();
+    if let Some((_, known)) = keys.iter().find(|(known, _)| core::ptr::eq(*known, key)) {
+        return known.clone();
+    }
+    let made = JsValue::from_str(key);
+    keys.push((key, made.clone()));
+    made
 }
 
 impl Js {

@@ -1,0 +1,137 @@
+use serde_json::{Value, json};
+use toolhoist_core::wire::Command;
+use toolhoist_core::{DocumentId, Effect, Input, Leaf};
+
+use crate::page::*;
+
+const NAVIGATE: &str = "playground_navigate";
+const REQUEST: &str = "playground_request";
+const CURRENT_URL: &str = "playground_get_current_url";
+
+fn options() -> Value {
+    json!({ "builtins": { "siteUrl": "https://site.example/scope:x" } })
+}
+
+/// A middle frame, the site, and a preview inside it, each with a guest.
+fn nested_site() -> (Page, DocumentId) {
+    let mut page = Page::new(options());
+    page.load("middle", 0, "/remote.html", &[]);
+    let site = page.load("site", 1, "/scope:x/", &["old"]);
+    page.load("preview", 2, "/scope:x/?preview", &[]);
+    (page, site)
+}
+
+fn navigations(page: &Page) -> Vec<(&str, &str)> {
+    let navigations = page.effects.iter().filter_map(|effect| match effect {
+        Effect::Navigate { frame, url } => Some((text(frame), url.strip_prefix(SITE).unwrap())),
+        _ => None,
+    });
+    navigations.collect()
+}
+
+#[test]
+fn urls_are_judged_after_normalising() {
+    let cases = [
+        ("/wp-admin/", Some("/scope:x/wp-admin/")),
+        ("wp-admin/?a=../..#b", Some("/scope:x/wp-admin/?a=../..#b")),
+        ("/scope:x/a/../b", Some("/scope:x/b")),
+        ("/scope:x", Some("/scope:x/")),
+        ("/", Some("/scope:x/")),
+        ("HTTPS://SITE.example:443/scope:x/a", Some("/scope:x/a")),
+        ("/wp-json/wp/v2/plugins/a%2Fb", Some("/scope:x/wp-json/wp/v2/plugins/a%2Fb")),
+        ("/../scope:y/", None),
+        ("/%2e%2e/scope:y/", None),
+        ("..\\scope:y/", None),
+        ("/a/..%2f..%2Fscope:y/", None),
+        ("https://site.example/scope:xy/", None),
+        ("https://site.example/", None),
+        ("https://site.example@evil.example/scope:x/", None),
+        ("//evil.example/scope:x/", None),
+        ("/\\evil.example/", None),
+        ("http://site.example/scope:x/", None),
+        ("javascript:alert(1)", None),
+    ];
+    for (given, resolved) in cases {
+        let (mut page, _) = nested_site();
+        let calls = [page.call(NAVIGATE, json!({ "path": given })), page.call(REQUEST, json!({ "url": given }))];
+        assert_eq!(navigations(&page), Vec::from_iter(resolved.map(|url| ("site", url))), "{given}");
+        for call in calls {
+            assert_eq!(page.fate(call), if resolved.is_some() { "pending" } else { "denied/not_run" }, "{given}");
+        }
+    }
+}
+
+#[test]
+fn navigate_answers_once_the_new_page_has_loaded() {
+    let (mut page, old) = nested_site();
+    let call = page.call(NAVIGATE, json!({ "path": "/wp-admin" }));
+    page.say(old, GOODBYE, 0, Value::Null);
+    let new = page.hello("site", 1, "/scope:x/wp-admin/");
+    page.register(new, [tool("new"), tool("playground_x")]);
+    assert_eq!(page.fate(call), "pending");
+    page.say(new, LOADING, 0, Value::Null);
+    assert_eq!(page.results[&call], json!({ "url": "/wp-admin/", "tools": ["new"] }));
+}
+
+#[test]
+fn navigate_says_so_when_the_page_stayed() {
+    let (mut page, _) = nested_site();
+    let call = page.call(NAVIGATE, json!({ "path": "/export.zip" }));
+    page.pass(5_000.0);
+    assert_eq!(page.results[&call]["url"], "/");
+    assert!(text(&page.results[&call]["note"]).contains("has not changed"));
+}
+
+#[test]
+fn on_a_page_with_no_guest_only_navigate_works() {
+    let (mut page, site) = nested_site();
+    page.say(site, GOODBYE, 0, Value::Null);
+    page.pass(1_000.0);
+    for name in [CURRENT_URL, REQUEST] {
+        assert_eq!(page.ask(name, json!({ "url": "/" }))["error"]["code"], "unavailable");
+    }
+    page.call(NAVIGATE, json!({ "path": "/" }));
+    assert_eq!(navigations(&page), [("site", "/scope:x/")]);
+}
+
+#[test]
+fn an_iframe_that_starts_on_a_page_with_no_guest_is_navigated_only_if_its_src_is_in_the_site() {
+    for (path, count) in [("/scope:x/wp-json/", 1), ("/remote.html", 0)] {
+        let mut page = Page::new(options());
+        page.handle(Input::FrameLoaded(Some(Leaf { frame: json!("iframe"), url: format!("{SITE}{path}") })));
+        page.call(NAVIGATE, json!({ "path": "/" }));
+        assert_eq!(navigations(&page).len(), count);
+    }
+}
+
+#[test]
+fn a_response_from_outside_the_site_is_withheld() {
+    for (landed, fate) in [("/scope:x/b", "ok"), ("/scope:y/b", "tool_error/unknown")] {
+        let (mut page, site) = nested_site();
+        let call = page.call(REQUEST, json!({ "url": "/a", "siteUrl": "https://site.example/", "method": "POST" }));
+        let [(to, Command::Request { request, .. })] = &page.sent[..] else { panic!("no request") };
+        let expected =
+            json!({ "url": format!("{SITE}/scope:x/a"), "siteUrl": format!("{SITE}/scope:x/"), "method": "POST" });
+        assert_eq!((*to, text(request)), (site, expected.to_string().as_str()));
+        let response =
+            json!({ "url": format!("{SITE}{landed}"), "text": "BODY", "httpStatusCode": 200, "headers": {} });
+        page.say(site, JSON_TEXT, call.0, json!(response.to_string()));
+        assert_eq!(page.fate(call), fate);
+        assert_eq!(
+            page.results[&call] == json!({ "text": "BODY", "httpStatusCode": 200, "headers": {} }),
+            fate == "ok"
+        );
+    }
+}
+
+#[test]
+fn every_builtin_passes_consent() {
+    for name in [NAVIGATE, REQUEST, CURRENT_URL] {
+        let mut page = Page::asking(options());
+        page.load("site", 0, "/scope:x/", &[]);
+        let call = page.call(name, json!({ "path": "/", "url": "/" }));
+        assert!(page.sent.is_empty() && navigations(&page).is_empty());
+        page.handle(Input::Consent { call, granted: true });
+        assert_eq!(page.sent.len() + navigations(&page).len(), 1);
+    }
+}

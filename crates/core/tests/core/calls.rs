@@ -1,0 +1,202 @@
+use serde_json::{Value, json};
+use toolhoist_core::wire::Command;
+use toolhoist_core::{Effect, Input};
+
+use crate::page::*;
+
+const MIB: usize = 1024 * 1024;
+
+#[test]
+fn each_reply_has_its_fate() {
+    let cases = [
+        (PRIMITIVE, json!("text"), "ok"),
+        (JSON_TEXT, json!("{}"), "ok"),
+        (PRIMITIVE, json!("é".repeat(8 * MIB)), "ok"),
+        (PRIMITIVE, json!("é".repeat(8 * MIB) + "x"), "too_large/unknown"),
+        (JSON_TEXT, json!("{"), "unserializable/unknown"),
+        (PRIMITIVE, json!({ "an": "object" }), "unserializable/unknown"),
+        (THREW, Value::Null, "tool_error/failed"),
+        (THREW, json!({ "outcome": "unknown" }), "tool_error/unknown"),
+        (THREW, json!({ "outcome": "not_run" }), "tool_error/failed"),
+        (MISSING, Value::Null, "unknown_tool/not_run"),
+    ];
+    for (index, (kind, body, fate)) in cases.into_iter().enumerate() {
+        let (mut page, document) = Page::offering(json!({}), &["a"]);
+        let call = page.call("a", json!({}));
+        page.say(document, kind, call.0, body);
+        assert_eq!(page.fate(call), fate, "case {index}");
+    }
+}
+
+#[test]
+fn a_failure_has_the_documented_shape_and_nothing_more() {
+    let (mut page, document) = Page::offering(json!({}), &["a"]);
+    let call = page.call("a", json!({}));
+    page.say(
+        document,
+        THREW,
+        call.0,
+        json!({ "message": "No.", "code": "rest_forbidden", "status": 403, "stack": "at x" }),
+    );
+    let error = json!({ "code": "tool_error", "message": "No.", "outcome": "failed", "details": { "code": "rest_forbidden", "status": 403 } });
+    assert_eq!(
+        page.results[&call],
+        json!({ "isError": true, "content": [{ "type": "text", "text": "No." }], "error": error })
+    );
+}
+
+#[test]
+fn bad_input_is_refused_before_anything_runs() {
+    let (mut page, _) = Page::offering(json!({}), &["a"]);
+    let sized = |bytes: usize| Some(format!("[\"{}\"]", "x".repeat(bytes - 4)));
+    let cases = [
+        (None, "unserializable/not_run"),
+        (Some("5".into()), "unserializable/not_run"),
+        (sized(16 * MIB + 1), "too_large/not_run"),
+    ];
+    for (input, fate) in cases {
+        let call = page.call_with_text("a", input);
+        assert_eq!((page.fate(call).as_str(), page.runs(call).len()), (fate, 0));
+    }
+    let largest = page.call_with_text("a", sized(16 * MIB));
+    assert_eq!(page.runs(largest).len(), 1);
+}
+
+#[test]
+fn the_call_after_10000_pending_is_busy_until_one_ends() {
+    let (mut page, document) = Page::offering(json!({}), &["a"]);
+    let calls: Vec<_> = (0..10_001).map(|_| page.call("a", json!({}))).collect();
+    assert_eq!([page.fate(calls[9_999]), page.fate(calls[10_000])], ["pending", "busy/not_run"]);
+    assert_eq!(page.count(|effect| matches!(effect, Effect::Wake(_))), 1);
+    page.say(document, PRIMITIVE, calls[0].0, Value::Null);
+    let next = page.call("a", json!({}));
+    assert_eq!(page.fate(next), "pending");
+}
+
+#[test]
+fn only_the_document_that_runs_a_call_can_answer_it() {
+    let (mut page, document) = Page::offering(json!({}), &["a"]);
+    let other = page.load("preview", 1, "/", &[]);
+    let call = page.call("a", json!({}));
+    page.say(other, PRIMITIVE, call.0, json!("forged"));
+    page.say(document, PRIMITIVE, call.0, json!("real"));
+    assert_eq!(page.results[&call], "real");
+}
+
+#[test]
+fn a_result_that_the_next_hello_overtook_is_delivered_for_a_second() {
+    let (mut page, old) = Page::offering(json!({}), &["a"]);
+    let [answered, lost] = [(); 2].map(|()| page.call("a", json!({})));
+    page.load("site", 0, "/next", &["a"]);
+    page.pass(999.0);
+    page.say(old, PRIMITIVE, answered.0, json!("done"));
+    assert_eq!([page.fate(answered), page.fate(lost)], ["ok", "pending"]);
+    page.pass(1.0);
+    assert_eq!(page.fate(lost), "navigated/unknown");
+    assert!(text(&page.results[&lost]["content"][0]["text"]).contains("may have completed"));
+    assert_eq!(page.runs(lost), [old]);
+}
+
+#[test]
+fn cancellation_timeout_and_detach_abort_the_tool() {
+    for code in ["cancelled", "timeout", "detached"] {
+        let (mut page, document) = Page::offering(json!({ "timeoutMs": 100 }), &["a"]);
+        let call = page.call("a", json!({}));
+        match code {
+            "cancelled" => page.handle(Input::Cancel(call)),
+            "timeout" => page.pass(100.0),
+            _ => page.handle(Input::Detach),
+        }
+        page.say(document, PRIMITIVE, call.0, json!("late"));
+        assert_eq!(page.fate(call), format!("{code}/unknown"));
+        assert!(page.sent.contains(&(document, Command::Abort(call))));
+    }
+}
+
+#[test]
+fn a_timeout_in_a_dead_document_drops_its_tools() {
+    let (mut page, _) = Page::offering(json!({ "timeoutMs": 100 }), &["a"]);
+    page.call("a", json!({}));
+    page.pass(1_100.0);
+    assert_eq!(page.records("left")[0]["reason"], "unresponsive");
+    assert!(page.top.is_empty());
+}
+
+#[test]
+fn the_deadline_pauses_while_a_person_is_asked_for_five_minutes_in_all() {
+    for (pauses, lifetime) in [(vec![200_000.0], 200_100.0), (vec![200_000.0, 100_050.0], 300_100.0)] {
+        let (mut page, document) = Page::offering(json!({ "timeoutMs": 100 }), &["a"]);
+        let call = page.call("a", json!({}));
+        for pause in pauses {
+            page.say(document, ASKING, call.0, json!(true));
+            page.pass(pause);
+            page.say(document, ASKING, call.0, json!(false));
+        }
+        page.pass(lifetime - page.now - 1.0);
+        assert_eq!(page.fate(call), "pending");
+        page.pass(1.0);
+        assert_eq!(page.fate(call), "timeout/unknown");
+    }
+}
+
+#[test]
+fn a_call_runs_only_with_consent_and_only_in_the_registration_that_was_asked_about() {
+    let cases = [
+        ("nothing", true, "pending"),
+        ("nothing", false, "denied/not_run"),
+        ("navigation", true, "navigated/not_run"),
+        ("new registration", true, "unknown_tool/not_run"),
+        ("cancellation", true, "cancelled/not_run"),
+        ("six minutes", true, "timeout/not_run"),
+    ];
+    for (meanwhile, granted, fate) in cases {
+        let mut page = Page::asking(json!({}));
+        let document = page.load("site", 0, "/", &[]);
+        let registration = page.register(document, [tool("a")]);
+        let call = page.call("a", json!({ "n": 1 }));
+        assert_eq!(page.count(|effect| matches!(effect, Effect::Authorize { request, .. } if request["tool"]["name"] == "a" && request["input"]["n"] == 1)), 1);
+        match meanwhile {
+            "navigation" => drop(page.load("site", 0, "/next", &["a"])),
+            "new registration" => {
+                page.say(document, WITHDRAW, registration, Value::Null);
+                page.register(document, [tool("a")]);
+            }
+            "cancellation" => page.handle(Input::Cancel(call)),
+            "six minutes" => page.pass(360_000.0),
+            _ => page.pass(200_000.0),
+        }
+        page.handle(Input::Consent { call, granted });
+        page.handle(Input::Consent { call, granted });
+        assert_eq!(
+            (page.fate(call).as_str(), page.runs(call).len()),
+            (fate, usize::from(fate == "pending")),
+            "{meanwhile}"
+        );
+    }
+}
+
+#[test]
+fn payloads_and_error_messages_are_recorded_only_on_request() {
+    for is_on in [false, true] {
+        let (mut page, document) = Page::offering(json!({ "recordPayloads": is_on }), &["a"]);
+        for (kind, body) in [(JSON_TEXT, json!(r#"["SECRET"]"#)), (THREW, json!({ "message": "SECRET".repeat(100) }))] {
+            let call = page.call("a", json!({ "password": "SECRET" }));
+            page.say(document, kind, call.0, body);
+        }
+        let recorded = json!(page.records("call")).to_string();
+        assert_eq!(recorded.matches("SECRET").count(), if is_on { 53 } else { 0 });
+    }
+}
+
+#[test]
+fn playgrounds_own_timeout_is_not_taken_for_a_failed_tool() {
+    for (message, fate) in
+        [("The WebMCP tool \"a\" did not respond within 60 seconds.", "timeout/unknown"), ("No.", "tool_error/failed")]
+    {
+        let mut page = Page::new(json!({}));
+        page.handle(Input::List(json!([tool("a")])));
+        let call = page.call("a", json!({}));
+        page.say(page.runs(call)[0], THREW, call.0, json!({ "message": message }));
+        assert_eq!(page.fate(call), fate);
+    }
+}

@@ -1,0 +1,270 @@
+//! A page that carries out effects in memory, and panics at any that a real page must never get.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use proptest::test_runner::{Config as ProptestConfig, RngSeed};
+use serde_json::{Value, json};
+use toolhoist_core::wire::Command;
+use toolhoist_core::{
+    CallId, CallRequest, Caller, Config, DocumentId, Effect, Input, Millis, Proxy, SlotId, WaitId, WindowMessage,
+};
+
+pub const SITE: &str = "https://site.example";
+pub const TOKEN: u32 = 7;
+
+// The wire's numbers, as the guest has them.
+pub const REGISTER: u32 = 0;
+pub const WITHDRAW: u32 = 1;
+pub const PRIMITIVE: u32 = 2;
+pub const JSON_TEXT: u32 = 3;
+pub const THREW: u32 = 4;
+pub const MISSING: u32 = 6;
+pub const ASKING: u32 = 7;
+pub const PONG: u32 = 8;
+pub const LOADING: u32 = 9;
+pub const LEAVING: u32 = 10;
+pub const NOTE: u32 = 11;
+pub const GOODBYE: u32 = 12;
+
+/// Quick and the same on every run. `TOOLHOIST_LONG` runs a hundred times as many cases.
+pub fn seeded(cases: u32) -> ProptestConfig {
+    let factor = if std::env::var_os("TOOLHOIST_LONG").is_some() { 100 } else { 1 };
+    ProptestConfig {
+        cases: cases * factor,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
+}
+
+pub fn tool(name: &str) -> Value {
+    json!({ "name": name, "description": "A tool." })
+}
+
+pub struct Page {
+    pub proxy: Proxy<Value>,
+    pub now: Millis,
+    pub top: BTreeMap<SlotId, Value>,
+    /// Registrations that the top page has not answered. It answers at once unless `is_slow`.
+    pub unanswered: Vec<SlotId>,
+    pub is_slow: bool,
+    /// The most tools and bytes that the top page ever held.
+    pub peak: (usize, usize),
+    pub ports: BTreeSet<DocumentId>,
+    pub results: BTreeMap<CallId, Value>,
+    pub sent: Vec<(DocumentId, Command<Value>)>,
+    pub effects: Vec<Effect<Value>>,
+    pub wake: Option<Millis>,
+    last_id: u32,
+}
+
+impl Page {
+    pub fn new(options: Value) -> Self {
+        Self::with(Config::read(&options, Some(SITE)).unwrap())
+    }
+
+    pub fn asking(options: Value) -> Self {
+        Self::with(Config::read(&options, Some(SITE)).unwrap().asking_consent())
+    }
+
+    /// With one loaded document that offers these tools.
+    pub fn offering(options: Value, names: &[&str]) -> (Self, DocumentId) {
+        let mut page = Self::new(options);
+        let document = page.load("site", 0, "/", names);
+        (page, document)
+    }
+
+    fn with(config: Config) -> Self {
+        let mut page = Self {
+            proxy: Proxy::new(config, TOKEN, 0.0),
+            now: 0.0,
+            top: BTreeMap::new(),
+            unanswered: Vec::new(),
+            is_slow: false,
+            peak: (0, 0),
+            ports: BTreeSet::new(),
+            results: BTreeMap::new(),
+            sent: Vec::new(),
+            effects: Vec::new(),
+            wake: None,
+            last_id: 0,
+        };
+        page.drain();
+        page
+    }
+
+    pub fn handle(&mut self, input: Input<Value>) {
+        self.proxy.handle(self.now, input);
+        self.drain();
+    }
+
+    fn drain(&mut self) {
+        while let Some(effect) = self.proxy.next_effect() {
+            self.apply(effect.clone());
+            self.effects.push(effect);
+        }
+        if !self.is_slow && !self.unanswered.is_empty() {
+            for slot in std::mem::take(&mut self.unanswered) {
+                self.handle(Input::Published(slot));
+            }
+        }
+    }
+
+    fn apply(&mut self, effect: Effect<Value>) {
+        match effect {
+            Effect::Publish { slot, descriptor, .. } => {
+                assert!(
+                    self.top.values().all(|held| held["name"] != descriptor["name"]),
+                    "{descriptor} is there twice"
+                );
+                self.top.insert(slot, descriptor);
+                self.unanswered.push(slot);
+                let bytes = self.top.values().map(|descriptor| descriptor.to_string().len()).sum();
+                self.peak = (self.peak.0.max(self.top.len()), self.peak.1.max(bytes));
+            }
+            Effect::Withdraw(slot) => assert!(self.top.remove(&slot).is_some(), "{slot:?} was not there"),
+            Effect::Open { document, .. } => assert!(self.ports.insert(document)),
+            Effect::Close(document) => drop(self.ports.remove(&document)),
+            Effect::Send { document, command } => self.sent.push((document, command)),
+            Effect::Settle { call, value } => {
+                assert!(self.results.insert(call, value).is_none(), "{call:?} settled twice")
+            }
+            Effect::Wake(time) => self.wake = Some(time),
+            Effect::Finish => self.wake = None,
+            _ => {}
+        }
+    }
+
+    /// Lets time pass, waking the proxy only when it asked to be.
+    pub fn pass(&mut self, time: Millis) {
+        let end = self.now + time;
+        while let Some(wake) = self.wake.take_if(|wake| *wake <= end) {
+            self.now = self.now.max(wake);
+            self.handle(Input::Wake);
+        }
+        self.now = end;
+    }
+
+    pub fn post(&mut self, frame: &str, depth: u32, origin: &str, data: Value) {
+        let port = (data["type"] == "hello").then(|| json!("port"));
+        self.handle(Input::Window(WindowMessage { frame: json!(frame), depth, origin: origin.into(), data, port }));
+    }
+
+    pub fn hello(&mut self, frame: &str, depth: u32, path: &str) -> DocumentId {
+        self.post(
+            frame,
+            depth,
+            SITE,
+            json!({ "toolhoist": 1, "type": "hello", "proxy": TOKEN, "url": format!("{SITE}{path}") }),
+        );
+        let opened = self.effects.iter().rev().find_map(|effect| match effect {
+            Effect::Open { document, .. } => Some(*document),
+            _ => None,
+        });
+        opened.expect("the hello was refused")
+    }
+
+    pub fn load(&mut self, frame: &str, depth: u32, path: &str, names: &[&str]) -> DocumentId {
+        let document = self.hello(frame, depth, path);
+        self.register(document, names.iter().map(|name| tool(name)));
+        self.say(document, LOADING, 0, Value::Null);
+        document
+    }
+
+    pub fn say(&mut self, document: DocumentId, kind: u32, id: u32, body: Value) {
+        self.handle(Input::Port { document, data: json!([kind, id, body]) });
+    }
+
+    /// Registers in one batch, and gives the last registration's id.
+    pub fn register(&mut self, document: DocumentId, tools: impl IntoIterator<Item = Value>) -> u32 {
+        let data = tools
+            .into_iter()
+            .flat_map(|tool| [json!(REGISTER), json!(self.next_id()), json!(tool.to_string())])
+            .collect();
+        self.handle(Input::Port { document, data });
+        self.last_id
+    }
+
+    pub fn call_with_text(&mut self, name: &str, input: Option<String>) -> CallId {
+        let id = CallId(self.next_id());
+        let input = input.map(Value::from);
+        self.handle(Input::Call(CallRequest { id, name: name.into(), input, caller: Caller::Agent, aborted: false }));
+        id
+    }
+
+    pub fn call(&mut self, name: &str, input: Value) -> CallId {
+        self.call_with_text(name, Some(input.to_string()))
+    }
+
+    /// The result of a call that needs no answer from the frame.
+    pub fn ask(&mut self, name: &str, input: Value) -> Value {
+        let call = self.call(name, input);
+        self.results[&call].clone()
+    }
+
+    pub fn wait(&mut self) -> WaitId {
+        let id = WaitId(self.next_id());
+        self.handle(Input::Wait(id));
+        id
+    }
+
+    pub fn is_settled(&self, wait: WaitId) -> bool {
+        self.effects.contains(&Effect::Settled(wait))
+    }
+
+    pub fn pong(&mut self, document: DocumentId) {
+        let ping = self.sent.iter().rev().find_map(|sent| match sent {
+            (to, Command::Ping(serial)) if *to == document => Some(*serial),
+            _ => None,
+        });
+        self.say(document, PONG, ping.expect("it was not pinged"), Value::Null);
+    }
+
+    /// `code/outcome`, `ok` or `pending`.
+    pub fn fate(&self, call: CallId) -> String {
+        match self.results.get(&call).map(|result| &result["error"]) {
+            None => "pending".into(),
+            Some(Value::Null) => "ok".into(),
+            Some(error) => format!("{}/{}", text(&error["code"]), text(&error["outcome"])),
+        }
+    }
+
+    /// The documents that were told to run a call.
+    pub fn runs(&self, wanted: CallId) -> Vec<DocumentId> {
+        let is_run = |command: &Command<Value>| matches!(command, Command::Run { call, .. } if *call == wanted);
+        self.sent.iter().filter(|(_, command)| is_run(command)).map(|(document, _)| *document).collect()
+    }
+
+    pub fn top_names(&self) -> Vec<&str> {
+        self.top.values().map(|descriptor| text(&descriptor["name"])).collect()
+    }
+
+    pub fn tools(&self) -> Vec<Value> {
+        serde_json::from_value(self.proxy.tools()).unwrap()
+    }
+
+    /// `name:reason`, or `name` alone for a mirrored tool.
+    pub fn standings(&self) -> Vec<String> {
+        let describe = |tool: &Value| {
+            [&tool["name"], &tool["reason"]].map(Value::as_str).into_iter().flatten().collect::<Vec<_>>().join(":")
+        };
+        self.tools().iter().map(describe).collect()
+    }
+
+    pub fn records(&self, kind: &str) -> Vec<Value> {
+        self.proxy.timeline().since(0).map(|record| json!(record)).filter(|record| record["type"] == kind).collect()
+    }
+
+    pub fn count(&self, wanted: fn(&Effect<Value>) -> bool) -> usize {
+        self.effects.iter().filter(|effect| wanted(effect)).count()
+    }
+
+    fn next_id(&mut self) -> u32 {
+        self.last_id += 1;
+        self.last_id
+    }
+}
+
+pub fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_else(|| panic!("{value} is no text"))
+}

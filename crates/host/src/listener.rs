@@ -1,0 +1,53 @@
+//! Callbacks that end when their owner is dropped. gloo has the same, but needs `std`.
+
+use alloc::boxed::Box;
+
+use wasm_bindgen::prelude::*;
+use web_sys::{EventTarget, Window};
+
+/// One closure type serves every callback, since each further type costs glue. `Fn`, because a callback may re-enter.
+pub type Callback = Closure<dyn Fn(JsValue)>;
+
+pub fn callback(run: impl Fn(JsValue) + 'static) -> Callback {
+    Closure::wrap(Box::new(run))
+}
+
+pub struct Listener {
+    target: EventTarget,
+    event: &'static str,
+    callback: Callback,
+}
+
+impl Listener {
+    pub fn new(target: &EventTarget, event: &'static str, callback: Callback) -> Self {
+        // Neither adding nor removing throws on a real event target.
+        drop(target.add_event_listener_with_callback(event, callback.as_ref().unchecked_ref()));
+        Self { target: target.clone(), event, callback }
+    }
+}
+
+impl Drop for Listener {
+    fn drop(&mut self) {
+        drop(self.target.remove_event_listener_with_callback(self.event, self.callback.as_ref().unchecked_ref()));
+    }
+}
+
+pub struct Timer {
+    window: Window,
+    handle: i32,
+    _callback: Callback,
+}
+
+impl Timer {
+    pub fn new(window: &Window, delay: i32, callback: Callback) -> Option<Self> {
+        let handle =
+            window.set_timeout_with_callback_and_timeout_and_arguments_0(callback.as_ref().unchecked_ref(), delay);
+        Some(Self { window: window.clone(), handle: handle.ok()?, _callback: callback })
+    }
+}
+
+impl Drop for Timer {
+    fn drop(&mut self) {
+        self.window.clear_timeout_with_handle(self.handle);
+    }
+}

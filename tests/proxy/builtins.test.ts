@@ -1,0 +1,58 @@
+import { expect, failure, test } from '../support/stage.js';
+
+test('the built-ins drive a nested site in a subfolder, also from a page with no guest', async ({
+  stage,
+  web,
+  page,
+}) => {
+  const home = web.sitePage(() => tool('home'), { path: '/blog/' });
+  web.sitePage(() => document.modelContext.waitForToolsUntil(sleep(200).then(() => tool('admin'))), {
+    path: '/blog/admin/',
+  });
+  web.site.serve('', { path: '/blog/admin', status: 301, headers: { location: '/blog/admin/' } });
+  web.site.serve('{}', { path: '/blog/json', headers: { 'content-type': 'application/json' } });
+  web.site.serve('', { path: '/blog/out', status: 302, headers: { location: web.sitePage() } });
+  const middle = web.middlePage([home]);
+  await stage.open(middle, { builtins: { siteUrl: `${web.site.url}/blog` }, prefix: 'p_' });
+  const navigate = (path) => stage.agentJson('p_playground_navigate', { path });
+  const currentUrl = () => stage.agentJson('p_playground_get_current_url');
+
+  expect(await navigate('/admin')).toEqual({ url: '/admin/', tools: ['p_admin'] });
+  expect(await stage.agentCall('p_admin')).toBe('admin ran');
+  expect(await navigate('/admin/#tab')).toEqual({ url: '/admin/#tab', tools: ['p_admin'] });
+  await page.frames()[2].evaluate(() => history.pushState(null, '', '?pushed'));
+  expect(await currentUrl()).toEqual({ url: '/admin/?pushed' });
+  expect(await stage.agentJson('p_playground_request', { url: '/json' })).toMatchObject(
+    failure('unavailable', 'not_run'),
+  );
+
+  expect(await navigate('/json')).toMatchObject({
+    url: '/json',
+    tools: [],
+    note: expect.stringContaining('No page answered'),
+  });
+  expect(await currentUrl()).toMatchObject(failure('unavailable', 'not_run'));
+  expect(await navigate('/')).toEqual({ url: '/', tools: ['p_home'] });
+
+  expect(await navigate('/../elsewhere')).toMatchObject(failure('denied', 'not_run'));
+  expect(await navigate('/out')).toMatchObject(failure('tool_error', 'unknown'));
+  expect(await currentUrl()).toMatchObject(failure('unavailable', 'not_run'));
+  expect(await navigate('/')).toEqual({ url: '/', tools: ['p_home'] });
+  expect(page.frames()[1].url()).toBe(middle);
+});
+
+test('an iframe that starts on a page with no guest can be navigated', async ({ stage, web }) => {
+  const next = web.sitePage(() => tool('arrived'));
+  await stage.open(web.site.serve('plain'), { builtins: { siteUrl: web.site.url } });
+  expect(await stage.call('playground_navigate', { path: next })).toMatchObject({ tools: ['arrived'] });
+});
+
+test('a built-in whose name the top page holds is reported, not taken over', async ({ stage, web, page }) => {
+  await stage.openTop();
+  await page.evaluate(() => tool('playground_navigate', () => 'the host'));
+  await stage.open(web.sitePage(), { builtins: { siteUrl: web.site.url } });
+  expect(await stage.agentCall('playground_navigate')).toBe('the host');
+  expect(await stage.records('dropped')).toMatchObject([
+    { document: 0, tool: 'playground_navigate', reason: 'name_taken' },
+  ]);
+});
