@@ -1,4 +1,4 @@
-import { readdirSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { isClutter } from '../host-page/archive.js';
 
@@ -22,9 +22,11 @@ export function listFolder(root: string, count: (size: number) => void, wanted =
       const path = prefix + entry.name;
       if (isClutter(entry.name) || !wanted(path)) continue;
       let file = join(folder, entry.name);
-      const stats = statSync(file, { throwIfNoEntry: false });
-      if (!stats) continue;
-      if (entry.isSymbolicLink()) file = realpathSync(file);
+      if (entry.isSymbolicLink()) {
+        if (!existsSync(file)) continue;
+        file = realpathSync(file);
+      }
+      const stats = statSync(file);
       if (!`${file}${sep}`.startsWith(realRoot + sep)) {
         listing.outsideLinks.push(path);
       } else if (stats.isFile()) {

@@ -5,8 +5,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net';
 import { extname } from 'node:path';
 
-export interface Loopback {
-  port: number;
+export interface Loopback extends AddressInfo {
   close(): Promise<void>;
 }
 
@@ -45,7 +44,7 @@ export async function listen(ports: number[], handle: Handler): Promise<Loopback
     }
   }
   return {
-    port: (server.address() as AddressInfo).port,
+    ...(server.address() as AddressInfo),
     async close() {
       const closed = once(server.close(), 'close');
       server.closeAllConnections();

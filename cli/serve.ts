@@ -7,6 +7,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import type { ServerResponse } from 'node:http';
 import { dirname, join } from 'node:path';
+import { unescape as decodePath } from 'node:querystring';
 import { fileURLToPath } from 'node:url';
 import type { Config } from '../host-page/config.js';
 import { splitScope } from '../host-page/site/layout.js';
@@ -69,7 +70,7 @@ export async function startSandbox(options: SandboxOptions = {}): Promise<{ url:
     response.setHeader('Content-Security-Policy', `frame-ancestors 'self' http://${url.hostname}:${host.port}`);
     const path = splitScope(url.pathname)?.path;
     if (path === undefined) return route(siteRoutes, url.pathname, response);
-    const file = path.endsWith('.php') ? undefined : wordpress.get(decodeURIComponent(path));
+    const file = path.endsWith('.php') ? undefined : wordpress.get(decodePath(path));
     if (!file) return refuse(response, 404, 'Not found. A sandbox site lasts only as long as the tab that started it.');
     // Each boot has a scope of its own, so these addresses never go stale.
     send(response.setHeader('Cache-Control', 'max-age=86400, immutable'), path, file.read());

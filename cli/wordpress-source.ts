@@ -31,7 +31,7 @@ export function bootArchive(files: WordPressFiles): Uint8Array {
   const entries: Record<string, Uint8Array> = {};
   const onDemand: [string, number][] = [];
   for (const [path, file] of files) {
-    if (READ_BY_PHP.test(path)) entries[path] = file.read();
+    if (READ_BY_PHP.test(path) || file.size === 0) entries[path] = file.read();
     else onDemand.push([path, file.size]);
   }
   return zipSync({ ...entries, [ON_DEMAND_LIST]: Buffer.from(JSON.stringify(onDemand)) }, { level: 0 });

@@ -1,6 +1,7 @@
 /** The host page. `?bare` leaves out the inspector, and `&blank` opens no first page. */
 
 import { installWebMCP } from '@w3c/webmcp-polyfill';
+import { showInspector } from './inspector/index.js';
 import { Sandbox } from './sandbox.js';
 import { State } from './state.js';
 
@@ -30,5 +31,6 @@ async function start(): Promise<Sandbox> {
   return sandbox;
 }
 
-document.body.append(iframe);
 window.toolhoist = start();
+if (query.has('bare')) document.body.append(iframe);
+else showInspector({ iframe, state, isNative, ready: window.toolhoist });

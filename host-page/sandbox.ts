@@ -10,13 +10,13 @@ import type { Position } from './site/position.js';
 import type { Site, SiteEvent } from './site/worker.js';
 import type { State } from './state.js';
 
-const ADMINISTRATOR = 'admin';
+export const ADMINISTRATOR = 'admin';
 const LOAD_TIMEOUT_MS = 60_000;
 
 export class Sandbox {
   #site: Remote<Site>;
   #frame: Remote<Frame>;
-  #waiting: (() => void)[] = [];
+  #waiting: ((moved: boolean) => void)[] = [];
   #lastUrl?: string;
 
   private constructor(
@@ -39,7 +39,7 @@ export class Sandbox {
     iframe.src = `${config.siteOrigin}/frame.html`;
     const loaded = new Promise((resolve) => iframe.addEventListener('load', resolve, { once: true }));
     // The same file that embedders load.
-    const { attach }: typeof import('../crates/host/js/index.js') = await import(`${location.origin}/toolhoist.js`);
+    const { attach }: typeof import('../crates/host/js/toolhoist.js') = await import(`${location.origin}/toolhoist.js`);
     const [proxy] = await Promise.all([attach(iframe, { builtins: { siteUrl }, recordPayloads: true }), loaded]);
 
     const sandbox = new Sandbox(proxy, siteUrl, state, iframe);
@@ -47,7 +47,10 @@ export class Sandbox {
       Promise.all([
         sandbox.#site.boot(siteUrl, location.origin, callback(sandbox.#onSiteEvent)),
         Promise.all(config.plugins.map((slug) => sandbox.#fetchPlugin(slug))),
-        sandbox.#frame.start(callback(sandbox.#onPosition)),
+        sandbox.#frame.start(
+          callback(sandbox.#onPosition),
+          callback(() => state.update({ dragging: true })),
+        ),
       ]),
       sandbox.#frame.failure(),
     ]);
@@ -117,11 +120,11 @@ export class Sandbox {
 
   async #activate(plugin: Plugin): Promise<void> {
     const { slug, name } = plugin;
-    // The new code may have fixed a page's fatal error. If not, the reload brings it back.
-    this.state.update({ problems: this.state.problems.filter((problem) => (problem.plugin ?? slug) !== slug) });
+    this.state.removeProblems((problem) => problem.plugin === slug);
     try {
       await this.#site.install(plugin);
-      this.state.update({ plugins: { ...this.state.plugins, [slug]: name } });
+      const staleRecords = this.proxy.timeline().at(-1)?.seq ?? 0;
+      this.state.update({ plugins: { ...this.state.plugins, [slug]: name }, staleRecords });
     } catch (error) {
       this.state.addProblem({
         title: `${name} could not be activated`,
@@ -132,7 +135,7 @@ export class Sandbox {
   }
 
   async #navigate(start: () => Promise<void>): Promise<void> {
-    const { promise, resolve, reject } = Promise.withResolvers<void>();
+    const { promise, resolve, reject } = Promise.withResolvers<boolean>();
     const timer = setTimeout(reject, LOAD_TIMEOUT_MS, new Error(`No page loaded within ${LOAD_TIMEOUT_MS / 1000} s.`));
     this.#waiting.push(resolve);
     this.state.update({ loading: true });
@@ -142,11 +145,12 @@ export class Sandbox {
       clearTimeout(timer);
       this.state.update({ loading: false });
     }
-    await this.proxy.settled();
+    // After a download the proxy would wait for a page that is not coming.
+    if (await promise) await this.proxy.settled();
   }
 
-  #arrive(): void {
-    for (const resolve of this.#waiting.splice(0)) resolve();
+  #arrive(moved: boolean): void {
+    for (const resolve of this.#waiting.splice(0)) resolve(moved);
   }
 
   /** The path within the site of one of its URLs. */
@@ -158,13 +162,14 @@ export class Sandbox {
     const path = this.pathOf(url);
     if (path !== undefined) this.#lastUrl = url;
     this.state.update({ path, canGoBack: canGoBack || path === undefined, canGoForward });
-    if (arrived) this.#arrive();
+    if (arrived) this.#arrive(true);
   };
 
   #onSiteEvent = (event: SiteEvent) => {
     if (event.type === 'installing') this.state.update({ stage: 'wordpress' });
     if (event.type === 'user') this.state.update({ user: event.user });
-    if (event.type === 'stayed') this.#arrive();
+    if (event.type === 'stayed') this.#arrive(false);
+    if (event.type === 'replaced') this.state.removeProblems((problem) => !problem.plugin);
     if (event.type === 'fatal') {
       this.state.addProblem({ title: `PHP fatal error on ${this.pathOf(event.url)}`, detail: event.message });
     }

@@ -15,11 +15,15 @@ export class State extends EventTarget {
   versions?: Versions;
   /** Names by slug. */
   plugins: Record<string, string> = {};
+  /** The `seq` of the last record from before a plugin's code last changed. */
+  staleRecords = 0;
   /** Within the site. Absent before the first page, and on a page of another site. */
   path?: string;
   canGoBack = false;
   canGoForward = false;
   loading = false;
+  /** Whether a file is being dragged over the page. */
+  dragging = false;
   /** A login name, or null for a visitor. */
   user: string | null = null;
   problems: Problem[] = [];
@@ -27,6 +31,10 @@ export class State extends EventTarget {
   update(changes: Partial<State>): void {
     Object.assign(this, changes);
     this.dispatchEvent(new Event('change'));
+  }
+
+  removeProblems(isGone: (problem: Problem) => boolean): void {
+    this.update({ problems: this.problems.filter((problem) => !isGone(problem)) });
   }
 
   /** One fault often breaks every request of a page, and is listed once. */

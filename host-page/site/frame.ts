@@ -10,8 +10,8 @@ const workerFailed = new Promise((resolve) => worker.addEventListener('error', r
 export class Frame {
   #frame = Object.assign(document.createElement('iframe'), { name: 'wordpress', title: 'WordPress' });
 
-  /** `report` is told whether a navigation has ended. */
-  async start(report: (position: Position, arrived: boolean) => void): Promise<void> {
+  /** `report` is told whether a navigation has ended. `onZipDrag` lets the top page catch a plugin dragged here. */
+  async start(report: (position: Position, arrived: boolean) => void, onZipDrag: () => void): Promise<void> {
     await startServiceWorker();
     const frame = document.body.appendChild(this.#frame);
     let isolated: Position | undefined;
@@ -30,6 +30,9 @@ export class Frame {
         );
       }
       isolated = undefined;
+      page?.addEventListener('dragenter', ({ dataTransfer }) => {
+        if (/zip(-compressed)?$/.test(dataTransfer?.items[0]?.type ?? '')) onZipDrag();
+      });
     });
   }
 

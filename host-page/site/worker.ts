@@ -17,6 +17,8 @@ export type SiteEvent =
   | { type: 'installing' }
   | { type: 'user'; user: string | null }
   | { type: 'fatal'; url: string; message: string }
+  /** A plugin's files were replaced, so earlier fatal errors may be out of date. */
+  | { type: 'replaced' }
   /** A navigation was answered with a download or no content, so no page will load. */
   | { type: 'stayed' };
 
@@ -83,6 +85,7 @@ export class Site {
       const folder = `${DOCUMENT_ROOT}/wp-content/plugins/${slug}`;
       removeFolder(this.#php, folder);
       writeFiles(this.#php, folder, files);
+      this.#emit({ type: 'replaced' });
       const failure = await this.#command<string | null>(activateScript, { TOOLHOIST_PLUGIN: `${slug}/${main}` });
       if (failure) throw new Error(failure);
     });
