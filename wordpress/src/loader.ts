@@ -5,7 +5,12 @@ import type { SiteRequest } from './client/site-request.js';
 import { PAGE, type Page, type Settings } from './page.js';
 
 function start(settings: Settings): void {
-  const page: Page = { settings, client: () => import(settings.clientUrl) };
+  const parsed = new Promise((resolve) => {
+    if (document.readyState === 'loading') document.addEventListener('readystatechange', resolve);
+    else resolve(undefined);
+  });
+  // Firefox ignores an import map that comes after the first import, which would break every module of the site.
+  const page: Page = { settings, client: () => parsed.then(() => import(settings.clientUrl)) };
   Object.assign(globalThis, {
     [PAGE]: page,
     [Symbol.for('toolhoist.request')]: async (request: SiteRequest, options?: { signal?: AbortSignal }) =>
