@@ -1,31 +1,40 @@
-const SHORTEST_REST_MS = 50;
-/** Resting this many times as long as a scan took leaves the page nearly all of its time. */
+/** A rest this many times as long as the scan leaves the page nearly all of its time. */
 const REST_PER_SCAN = 50;
+const SHORTEST_REST_MS = 50;
+/** A slow mount is no reason to ignore the page for long. */
+const LONGEST_REST_MS = 250;
 
 /**
- * Calls `scan` after the document changes: at once when it has been quiet, and at intervals while it keeps changing.
- * Between scans nothing is observed, so the cost does not grow with the number of changes. Returns a way to stop.
+ * Calls `scan` after the document changes: at once when it has been quiet, and after a rest while it keeps changing.
+ * One change a rest is all that is observed, so the cost does not grow with their number. Returns a way to stop.
  */
 export function watchDocument(scan: () => void): () => void {
-  let timer: ReturnType<typeof setTimeout> | undefined;
-  let stopped = false;
+  let state: 'quiet' | 'resting' | 'due' | 'stopped' = 'quiet';
   const observe = () => observer.observe(document, { subtree: true, childList: true, attributes: true });
   const observer = new MutationObserver(() => {
     observer.disconnect();
+    if (state === 'quiet') scanAndRest();
+    else state = 'due';
+  });
+
+  function scanAndRest(): void {
+    state = 'resting';
+    // Before the scan, since a mount may add components of its own.
+    observe();
     const start = performance.now();
     scan();
-    if (stopped) return;
-    // A slow mount is no reason to ignore the page for long.
-    const rest = Math.min(Math.max((performance.now() - start) * REST_PER_SCAN, SHORTEST_REST_MS), 250);
-    timer = setTimeout(() => {
-      observe();
-      scan();
-    }, rest);
-  });
+    const rest = (performance.now() - start) * REST_PER_SCAN;
+    setTimeout(endRest, Math.min(Math.max(rest, SHORTEST_REST_MS), LONGEST_REST_MS));
+  }
+
+  function endRest(): void {
+    if (state === 'due') scanAndRest();
+    else if (state === 'resting') state = 'quiet';
+  }
+
   observe();
   return () => {
-    stopped = true;
+    state = 'stopped';
     observer.disconnect();
-    clearTimeout(timer);
   };
 }
