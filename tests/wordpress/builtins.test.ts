@@ -1,12 +1,13 @@
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { EVERYWHERE, expect, failure, on, test } from './fixtures.js';
+import { BOTH, expect, failure, on, test } from './fixtures.js';
 import { Embedded } from './host.js';
 
 const redirect = (to: string, status = 302) =>
   `/?${new URLSearchParams({ probe: 'redirect', to, status: `${status}` })}`;
 
-on(EVERYWHERE, () => {
+// The site in the browser lives under /scope:x/.
+on([...BOTH, 'in a subfolder with plain permalinks'], () => {
   test('playground_navigate gives the settled page and its tools, even from a page with no guest', async ({ wp }) => {
     await wp.start('editor', '/');
     const arrived = await wp.call('playground_navigate', { path: '/wp-admin/tools.php?x=1' });
