@@ -1,12 +1,14 @@
-import { type Chart, type Checker, type Finding, loadChecker } from '../../crates/check/js/index.js';
+import { type Remote, wrap } from 'comlink';
+import type { Chart, Finding } from '../../crates/check/js/index.js';
 import type { Descriptor, TimelineRecord, Tool, Usage } from '../../crates/host/js/types.js';
 import type { Sandbox } from '../sandbox.js';
 import type { State } from '../state.js';
+import type { CheckerWorker } from './checker.js';
 
 /** Everything that the panels show, as of one moment. */
 export interface View {
   sandbox: Sandbox;
-  checker: Checker;
+  checker: Remote<CheckerWorker>;
   tools: Tool[];
   builtins: Descriptor[];
   usage: Usage;
@@ -15,8 +17,8 @@ export interface View {
   chart: Chart;
 }
 
-/** However busy the site is, looking at it takes no more than this share of the page's time. */
-const DUTY = 0.2;
+/** As many as the proxy keeps. */
+const MAX_RECORDS = 10_000;
 const SHORTEST_PAUSE_MS = 50;
 
 /** Follows the proxy, and dispatches `change` with each new view. */
@@ -25,40 +27,42 @@ export class Observer extends EventTarget {
 
   constructor(ready: Promise<Sandbox>, state: State) {
     super();
-    const checker = loadChecker(new URL('/check.wasm', location.href));
-    checker.catch((error) => state.addProblem({ title: 'The inspector could not load', detail: error.message }));
-    Promise.all([ready, checker]).then(
-      (loaded) => this.#follow(...loaded),
+    const checker = wrap<CheckerWorker>(new Worker('/checker.js', { type: 'module' }));
+    const report = (error: Error) => state.addProblem({ title: 'The inspector has stopped', detail: error.message });
+    ready.then(
+      (sandbox) => this.#follow(sandbox, checker).catch(report),
       () => {},
     );
   }
 
-  async #follow(sandbox: Sandbox, checker: Checker): Promise<void> {
-    const { proxy, siteUrl } = sandbox;
+  async #follow(sandbox: Sandbox, checker: Remote<CheckerWorker>): Promise<void> {
+    const { proxy, siteUrl, state } = sandbox;
     const builtins = await listBuiltins();
-    let wake = () => {};
-    for (const type of ['change', 'record']) proxy.addEventListener(type, () => wake());
+    const records = proxy.timeline();
+    let changed = Promise.withResolvers<void>();
+    proxy.addEventListener('change', () => changed.resolve());
+    proxy.addEventListener('record', ({ detail }) => {
+      records.push(detail);
+      changed.resolve();
+    });
     for (;;) {
-      const changed = new Promise<void>((resolve) => {
-        wake = resolve;
-      });
+      changed = Promise.withResolvers();
       const began = performance.now();
-      const snapshot = { timeline: proxy.timeline(), tools: proxy.tools, siteUrl };
-      const [first = 0, last = 0] = [snapshot.timeline[0]?.at, snapshot.timeline.at(-1)?.at];
-      // Some room past the last record, so that what is still open can be seen.
-      const chart = checker.chart(snapshot, last + Math.max(250, (last - first) * 0.05));
-      // A fault that has been fixed since must not stay in the list.
-      const timeline = snapshot.timeline.filter(({ seq }) => seq > sandbox.state.staleRecords);
-      const findings = checker.findings({ ...snapshot, timeline });
-      this.view = { ...snapshot, sandbox, checker, builtins, usage: proxy.usage, findings, chart };
+      records.splice(0, records.length - MAX_RECORDS);
+      const { tools, usage } = proxy;
+      const snapshot = { timeline: [...records], tools, siteUrl };
+      const review = await checker.review(snapshot, state.staleRecords);
+      this.view = { ...snapshot, ...review, sandbox, checker, builtins, usage };
       this.dispatchEvent(new Event('change'));
-      const pause = Math.max(SHORTEST_PAUSE_MS, (performance.now() - began) * (1 / DUTY - 1));
-      await Promise.all([changed, new Promise((resolve) => setTimeout(resolve, pause))]);
+      // The more there is to judge, the longer the rest, so that a busy site keeps its share of the processor.
+      await Promise.all([changed.promise, pause(Math.max(SHORTEST_PAUSE_MS, performance.now() - began))]);
       // Records come in bursts, and the rest of this one is still on its way.
-      await new Promise((resolve) => setTimeout(resolve));
+      await pause(0);
     }
   }
 }
+
+const pause = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /** `proxy.tools` holds the site's tools only. These three are read from the page, as an agent reads them. */
 async function listBuiltins(): Promise<Descriptor[]> {

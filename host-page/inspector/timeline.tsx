@@ -65,8 +65,8 @@ export function Timeline(props: { view?: View; select(tool: string): void; child
   );
 }
 
-function download({ checker, sandbox: { proxy, siteUrl } }: View): void {
-  const text = checker.exportTimeline({ timeline: proxy.timeline(), tools: proxy.tools, siteUrl });
+async function download({ checker, sandbox: { proxy, siteUrl } }: View): Promise<void> {
+  const text = await checker.exportTimeline({ timeline: proxy.timeline(), tools: proxy.tools, siteUrl });
   const href = URL.createObjectURL(new Blob([text], { type: 'application/json' }));
   Object.assign(document.createElement('a'), { href, download: 'toolhoist-timeline.json' }).click();
   URL.revokeObjectURL(href);

@@ -34,7 +34,7 @@ export function ToolDetail({ tool, isLive, view, close }: { tool: Entry; isLive:
     // A tool may itself return `isError`, with or without the rest of a failure.
     const isError = isObject(value) && value.isError === true;
     const failure = isError && isObject(value.error) ? (value.error as Failure['error']) : undefined;
-    const findings = tool.outputSchema ? view.checker.resultFindings(tool as Tool, value) : [];
+    const findings = tool.outputSchema ? await view.checker.resultFindings(tool as Tool, value) : [];
     setRunning(undefined);
     setResult({ text: asText(failure ?? value), ms, isError, failure, findings });
     requestAnimationFrame(() => output.current?.scrollIntoView({ block: 'nearest' }));

@@ -17,6 +17,7 @@ interface FileSystem {
 }
 
 const OPCACHE = '/internal/shared/opcache';
+const ENETDOWN = 38;
 
 export async function startPhp(siteUrl: string): Promise<PHP> {
   const build = 'Suspending' in WebAssembly ? 'jspi' : 'asyncify';
@@ -31,10 +32,10 @@ export async function startPhp(siteUrl: string): Promise<PHP> {
     loadPHPRuntime(loader, {
       phpWasmAsyncMode: build,
       instantiateWasm(imports, receive) {
+        // PHP's sockets would otherwise become WebSockets, on which it waits for ever.
+        Object.assign(imports.env ?? {}, { __syscall_socket: () => -ENETDOWN });
         WebAssembly.instantiate(module, imports).then((instance) => receive(instance, module));
       },
-      // PHP's sockets would otherwise become WebSockets to whatever host a plugin names.
-      websocket: { decorator: () => NoNetwork },
     });
   const php = new PHP(await recreateRuntime());
   // PHP leaks a little with each request, and a crash leaves it unusable.
@@ -109,10 +110,4 @@ function download(url: string): Uint8Array {
 
 function parent(path: string): string {
   return path.slice(0, path.lastIndexOf('/'));
-}
-
-class NoNetwork {
-  constructor() {
-    throw new Error('The sandbox has no network.');
-  }
 }

@@ -192,7 +192,7 @@ test('the timeline draws a lane per tool across pages, lists the records and exp
   const exported = JSON.parse(readFileSync(await download.path(), 'utf8'));
   const timeline = await page.evaluate(async () => (await window.toolhoist).proxy.timeline());
   expect(exported).toMatchObject({ format: expect.any(String), version: 1 });
-  expect(exported.records).toContainEqual(timeline.findLast(({ type }) => type === 'call'));
+  expect(exported.timeline).toContainEqual(timeline.findLast(({ type }) => type === 'call'));
 });
 
 test("the site's text is only ever text", async () => {

@@ -13,6 +13,7 @@ pub fn build(sh: &Shell) -> Result<()> {
     let module = |entry: &str, output: &str| bundle(sh, entry, output).args(["--format=esm", "--minify"]);
     module("host-page/main.ts", &format!("{HOST}/main.js")).run()?;
     module("host-page/main.css", &format!("{HOST}/main.css")).run()?;
+    module("host-page/inspector/checker.ts", &format!("{HOST}/checker.js")).run()?;
     module("host-page/site/frame.ts", &format!("{SITE}/frame.js")).run()?;
     // php-wasm is GPL, so it stays out: the CLI fetches it and serves it at this path.
     module("host-page/site/worker.ts", &format!("{SITE}/worker.js"))
