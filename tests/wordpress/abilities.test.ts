@@ -201,6 +201,16 @@ test('a page where no Ability opts in loads no client and makes no bootstrap req
   expect(requests).toHaveLength(2);
 });
 
+test('the page has not settled until a slow list has come', async ({ wp, page }) => {
+  await page.route(/toolhoist_bootstrap/, async (route) => {
+    // The demo's late tool comes half a second after `load`.
+    await expect.poll(() => wp.names(/headings/)).toHaveLength(1);
+    await route.continue();
+  });
+  await wp.start('editor', '/');
+  expect(await wp.names(/write/)).toEqual(['probe__write']);
+});
+
 test('calls that meet an expired nonce together share one refresh, and leave the tools alone', async ({ wp, page }) => {
   await wp.start('editor', '/');
   await wp.probe('set', { epoch: '2' });

@@ -10,7 +10,9 @@ const executablePath = (process.env.PATH ?? '')
 
 test("in Firefox, loading Abilities leaves the site's import map working", async ({ sites, host }) => {
   const site = await sites.server();
-  const browser = await puppeteer.launch({ browser: 'firefox', executablePath });
+  // Tests stay offline, and `localhost` needs no DNS.
+  const extraPrefsFirefox = { 'network.dns.disabled': true };
+  const browser = await puppeteer.launch({ browser: 'firefox', executablePath, extraPrefsFirefox });
   try {
     const page = await browser.newPage();
     await page.goto(host.origin);

@@ -126,6 +126,25 @@ test('the constant locks the field, and an editor cannot open the settings', asy
   expect((await page.request.get(wp.url + SETTINGS)).status()).toBe(403);
 });
 
+test("on a network, a site's own administrator cannot list a host", async ({ sites, page }) => {
+  const site = await sites.fresh({ examples: false });
+  const domain = new URL(site.url).host;
+  await site.php(`require_once ABSPATH . 'wp-admin/includes/upgrade.php';
+    foreach ($GLOBALS['wpdb']->tables('ms_global') as $table => $name) $GLOBALS['wpdb']->$table = $name;
+    install_network();
+    populate_network(1, '${domain}', 'admin@site.example', 'Network');
+    get_user_by('login', 'editor')->set_role('administrator');`);
+  const file = join(site.root, 'constants.json');
+  const network = { MULTISITE: true, SUBDOMAIN_INSTALL: false, DOMAIN_CURRENT_SITE: domain, PATH_CURRENT_SITE: '/' };
+  writeFileSync(file, JSON.stringify({ ...JSON.parse(readFileSync(file, 'utf8')), ...network }));
+
+  for (const [user, status] of Object.entries({ editor: 403, admin: 200 })) {
+    await page.request.get(`${site.url}?probe=set&user=${user}`);
+    expect((await page.request.get(`${site.url}wp-admin/options-general.php`)).status()).toBe(200);
+    expect((await page.request.get(site.url + SETTINGS)).status(), user).toBe(status);
+  }
+});
+
 test('without the Abilities API, tools and requests still work', async ({ sites, host, page }) => {
   const site = await sites.fresh({ allowedHosts: host.origin });
   const settings = join(site.root, 'wp-settings.php');
