@@ -15,6 +15,8 @@ const ANSWER_LIMIT_MS = 15_000;
 /** A site in a frame under a top page that has the proxy. It starts as a visitor, with no page open. */
 export interface Target {
   page: Page;
+  /** Besides its cookies. */
+  secrets?: string[];
   frame(): Frame | undefined;
   open(url: string, logIn: boolean): Promise<void>;
   login(loggedIn: boolean): Promise<void>;
@@ -63,6 +65,10 @@ export class Driver {
         return navigation(this.target.reload());
       case 'click':
         return this.#click(command.selector);
+      case 'fetch': {
+        const answer = this.target.frame()?.evaluate(async (url) => (await fetch(url)).json(), command.url);
+        return answer && within(ANSWER_LIMIT_MS, 'The site did not answer', answer);
+      }
       case 'watch':
         return sleep(command.ms);
       case 'call': {
@@ -100,6 +106,7 @@ export class Driver {
     const { requests } = this.#traffic;
     const seen: Seen = JSON.parse(await this.tap.evaluate((tap) => tap.look()));
     const now = performance.now();
-    return { ...seen, ...this.#traffic.take(), now, requests, nextTimer, cookies: cookies.map(({ value }) => value) };
+    const secrets = [...cookies.map(({ value }) => value), ...(this.target.secrets ?? [])];
+    return { ...seen, ...this.#traffic.take(), now, requests, nextTimer, secrets };
   }
 }

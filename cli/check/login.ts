@@ -24,8 +24,9 @@ export async function logIn(page: Page, url: string, account: { user: string; pa
   const otherwise = 'For a custom login page, a captcha or a second factor, use --storage-state.';
   await page.goto(url, { waitUntil: 'domcontentloaded' });
   const isOnSite = new URL(page.url()).origin === new URL(url).origin;
-  const answered = page.waitForEvent('framenavigated', (frame) => frame === page.mainFrame());
-  answered.catch(() => undefined);
+  const answered = page
+    .waitForResponse((response) => response.request().isNavigationRequest() && response.request().method() === 'POST')
+    .catch(() => undefined);
   if (!isOnSite || !(await page.evaluate(submitLogin, account))) {
     throw new Refusal(`${url} does not show WordPress's login form. ${otherwise}`);
   }

@@ -23,7 +23,9 @@ export class Traffic {
         // The old page's requests may never be reported as ended.
         this.#pending.clear();
       }
-      if (request.frame() === frame() && AWAITED.includes(request.resourceType())) this.#pending.add(request);
+      // The end of a worker's `blob:` script, such as WordPress's emoji test, is never reported.
+      const isAwaited = AWAITED.includes(request.resourceType()) && request.url().startsWith('http');
+      if (isAwaited && request.frame() === frame()) this.#pending.add(request);
     });
     page.on('response', (response) => {
       const request = response.request();

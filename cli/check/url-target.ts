@@ -56,6 +56,7 @@ export async function openSite(
   const reload = () => navigate(page, frame, async () => frame()?.evaluate(() => location.reload()));
   return {
     page,
+    secrets: session?.origins.flatMap(({ localStorage }) => localStorage.map(({ value }) => value)),
     frame,
     reload,
     async open(url, logIn) {

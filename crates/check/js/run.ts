@@ -18,6 +18,7 @@ export type Command =
   | { do: 'back' }
   | { do: 'reload' }
   | { do: 'call'; tool: string; input: object }
+  | { do: 'fetch'; url: string }
   | { do: 'watch'; ms: number };
 
 export interface Observation {
@@ -32,7 +33,7 @@ export interface Observation {
   fatals: string[];
   requests: number;
   nextTimer?: number;
-  cookies: string[];
+  secrets: string[];
   failure?: string;
   result?: unknown;
 }

@@ -5,6 +5,7 @@ use toolhoist_core::timeline::{Record, redact_url};
 use url::Url;
 
 use crate::secrets::Secrets;
+use crate::text::printable_json;
 use crate::tool::Tool;
 
 /// What a proxy holds at one moment.
@@ -36,5 +37,5 @@ pub fn timeline_file(Snapshot { mut timeline, mut tools, site_url }: Snapshot) -
     for tool in &mut tools {
         tool.url = redact_url(&tool.url);
     }
-    serde_json::to_string_pretty(&TimelineFile { format: "toolhoist-timeline", version: 1, site_url, tools, timeline })
+    printable_json(&TimelineFile { format: "toolhoist-timeline", version: 1, site_url, tools, timeline })
 }

@@ -76,11 +76,7 @@ impl Secrets {
     pub fn clean_record(&self, record: &mut Record) {
         match &mut record.event {
             Event::Document { url, .. } => *url = redact_url(url),
-            Event::Rejected { tool, message, remedy, .. } | Event::Dropped { tool, message, remedy, .. } => {
-                *tool = visible(tool).into();
-                *message = visible(message).into_owned();
-                *remedy = visible(remedy).into_owned();
-            }
+            Event::Rejected { message, .. } | Event::Dropped { message, .. } => *message = self.clean(message),
             Event::Call { input, result, .. } => {
                 for preview in [input, result].into_iter().flatten() {
                     *preview = self.clean(preview);

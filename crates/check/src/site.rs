@@ -28,12 +28,14 @@ pub struct Site {
     /// The folder that holds `wp-admin`, where the site is WordPress.
     pub wordpress: Option<Url>,
     pub post: Option<Url>,
+    /// Whether it holds nothing but what WordPress and the plugins put there.
+    pub is_fresh: bool,
 }
 
 impl Site {
     /// A fresh installation, whose first post is always there.
     pub fn sandbox(home: Url) -> Self {
-        Self { start: home.clone(), wordpress: Some(home.clone()), post: home.join("?p=1").ok(), home }
+        Self { start: home.clone(), wordpress: Some(home.clone()), post: home.join("?p=1").ok(), home, is_fresh: true }
     }
 
     pub fn surveyed(survey: &Survey) -> Result<Self, String> {
@@ -60,6 +62,7 @@ impl Site {
             post: survey.post.as_deref().and_then(own),
             wordpress,
             start,
+            is_fresh: false,
         })
     }
 

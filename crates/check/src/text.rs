@@ -2,11 +2,22 @@
 
 use std::borrow::Cow;
 
-/// Spells out the characters that would steer a terminal, reorder a line or break an XML file.
+/// Whether a character would steer a terminal, reorder a line or break an XML file.
+fn steers(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+}
+
+/// JSON that is safe to print. `serde_json` escapes only the controls below U+0020.
+pub fn printable_json(value: &impl serde::Serialize) -> serde_json::Result<String> {
+    let mut text = String::new();
+    for c in serde_json::to_string_pretty(value)?.chars() {
+        if c != '\n' && steers(c) { text += &format!("\\u{:04x}", u32::from(c)) } else { text.push(c) }
+    }
+    Ok(text + "\n")
+}
+
+/// Spells out the characters that steer.
 pub fn visible(text: &str) -> Cow<'_, str> {
-    let steers = |c: char| {
-        c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
-    };
     if !text.contains(steers) {
         return text.into();
     }

@@ -1,8 +1,12 @@
 //! The pages that a check visits when it has no scenario.
 
+use serde::Deserialize;
 use url::Url;
 
-use crate::site::{Site, within};
+use crate::site::{Site, page_name, within};
+use crate::text::{shorten, visible};
+
+const ADDED_PAGES: usize = 3;
 
 /// The kinds of page, which load a plugin's scripts through different hooks.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,19 +28,19 @@ impl Area {
 }
 
 pub struct Stop {
-    pub name: &'static str,
+    pub name: String,
     /// The address, or why the page cannot be visited.
     pub url: Result<Url, &'static str>,
 }
 
 /// A visitor is sent from wp-admin to the login page, so each of the two is visited only by those who can see it.
 pub fn stops(site: &Site, logged_in: bool) -> Vec<Stop> {
-    let given = Stop { name: "Page", url: Ok(site.start.clone()) };
+    let given = Stop { name: "Page".into(), url: Ok(site.start.clone()) };
     let Some(wordpress) = &site.wordpress else { return vec![given] };
-    let stop = |name, base: &Url, relative| Stop { name, url: Ok(within(base, relative)) };
+    let stop = |name: &str, base: &Url, relative| Stop { name: name.into(), url: Ok(within(base, relative)) };
     let mut stops = vec![
         stop("Front", &site.home, "./"),
-        Stop { name: "Post", url: site.post.clone().ok_or("The site's REST API listed no post.") },
+        Stop { name: "Post".into(), url: site.post.clone().ok_or("The site's REST API listed no post.") },
         stop("Search", &site.home, "?s=hello"),
     ];
     if logged_in {
@@ -50,4 +54,22 @@ pub fn stops(site: &Site, logged_in: bool) -> Vec<Stop> {
         stops.insert(0, given);
     }
     stops
+}
+
+/// WordPress's list of published pages, oldest first.
+pub fn page_list(site: &Site) -> Url {
+    within(&site.home, "?rest_route=/wp/v2/pages&orderby=id&order=asc&_fields=slug,link")
+}
+
+/// The pages that a fresh site did not come with. A plugin's shortcode or block is often on one of them.
+pub fn added_pages(site: &Site, page_list: &str) -> Vec<Stop> {
+    #[derive(Deserialize)]
+    struct Listed {
+        slug: String,
+        link: Url,
+    }
+    let listed: Vec<Listed> = serde_json::from_str(page_list).unwrap_or_default();
+    let added = listed.into_iter().filter(|page| page.slug != "sample-page" && !site.is_left_for(page.link.as_str()));
+    let name = |link: &Url| visible(&shorten(&page_name(link.as_str(), Some(&site.home)), 20)).into_owned();
+    added.take(ADDED_PAGES).map(|page| Stop { name: name(&page.link), url: Ok(page.link) }).collect()
 }

@@ -110,7 +110,7 @@ fn tool_table(table: &Table) -> Markup {
                     @for (user, columns) in groups(&table.columns) { th scope="colgroup" colspan=(columns.len()) { (user) } }
                 }
                 tr { @for column in &table.columns {
-                    th.quiet scope="col" title=(column.page.path) { (column.page.name.unwrap_or(&column.page.path)) }
+                    th.quiet scope="col" title=(column.page.path) { (column.page.name.as_ref().unwrap_or(&column.page.path)) }
                 } }
             }
             tbody { @for (tool, cells) in &table.rows { tr {

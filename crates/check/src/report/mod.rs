@@ -14,7 +14,7 @@ use url::Url;
 pub use terminal::Terminal;
 
 use crate::findings::{Finding, Severity};
-use crate::text::{count, duration};
+use crate::text::{count, duration, printable_json};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -68,7 +68,7 @@ pub enum StepStatus {
 #[serde(rename_all = "camelCase")]
 pub struct Page {
     /// The tour's name for it.
-    pub name: Option<&'static str>,
+    pub name: Option<String>,
     pub path: String,
     pub logged_in: bool,
     pub tools: BTreeMap<String, Presence>,
@@ -114,7 +114,7 @@ impl Report {
             report: &'a Report,
         }
         let file = File { format: "toolhoist-report", version: 1, verdict: self.verdict(), report: self };
-        Ok(serde_json::to_string_pretty(&file)? + "\n")
+        printable_json(&file)
     }
 
     fn steps_with(&self, status: StepStatus) -> usize {

@@ -21,7 +21,7 @@ impl<'a> Table<'a> {
     pub fn new(pages: &'a [Page]) -> Self {
         let mut seen = BTreeSet::new();
         let mut distinct: Vec<&Page> =
-            pages.iter().filter(|page| seen.insert((page.name, &page.path, page.logged_in, &page.tools))).collect();
+            pages.iter().filter(|page| seen.insert((&page.name, &page.path, page.logged_in, &page.tools))).collect();
         distinct.sort_by_key(|page| page.logged_in);
         let mut rows = BTreeMap::new();
         for (position, page) in distinct.iter().enumerate() {
@@ -30,7 +30,7 @@ impl<'a> Table<'a> {
             }
         }
         let column = |(position, page): (usize, &'a Page)| Column {
-            heading: page.name.map_or_else(|| (position + 1).to_string(), str::to_owned),
+            heading: page.name.clone().unwrap_or_else(|| (position + 1).to_string()),
             page,
         };
         Self { columns: distinct.into_iter().enumerate().map(column).collect(), rows }

@@ -127,12 +127,12 @@ impl Terminal {
         for (user, group) in groups(&table.columns) {
             for columns in group.chunks((self.columns.saturating_sub(name_width + 3) / 4).max(6)) {
                 let headings: Vec<&str> = columns.iter().map(|column| column.heading.as_str()).collect();
-                let part_width = headings.join("  ").len().max(user.len());
+                let part_width = display_width(&headings.join("  ")).max(user.len());
                 let mut lines = vec![self.paint(BOLD, user), self.paint(DIM, &headings.join("  "))];
                 lines.extend(rows.iter().map(|(_, cells)| {
                     let cell = |(heading, cell): (&&str, &Option<Presence>)| {
                         let symbol = cell.map_or_else(|| self.paint(DIM, "·"), |presence| self.symbol(presence));
-                        pad(&(" ".repeat((heading.len() - 1) / 2) + &symbol), heading.len() + 2)
+                        pad(&(" ".repeat((display_width(heading) - 1) / 2) + &symbol), display_width(heading) + 2)
                     };
                     headings.iter().zip(&cells[position..]).map(cell).collect::<String>().trim_end().to_owned()
                 }));

@@ -56,8 +56,8 @@ impl Evidence {
 
     pub fn take(&mut self, seen: Observation, site: &Site) {
         let home = Some(&site.home);
-        for cookie in &seen.cookies {
-            self.secrets.add_stored(cookie);
+        for secret in &seen.secrets {
+            self.secrets.add_stored(secret);
         }
         self.url = seen.url;
         self.timeline_now = seen.timeline_now;
@@ -136,7 +136,7 @@ impl Evidence {
 
     fn note_error(&mut self, error: &PageError, home: Option<&Url>) {
         // A rejection that nobody catches is also an uncaught error, and already has its finding.
-        if error.message.split_once(": ").is_some_and(|(_, text)| self.rejections.contains(&*visible(text))) {
+        if error.message.split_once(": ").is_some_and(|(_, text)| self.rejections.contains(&self.secrets.clean(text))) {
             return;
         }
         let (page, source) = (page_name(&self.url, home), page_name(&error.url, home));

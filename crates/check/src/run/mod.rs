@@ -113,6 +113,10 @@ impl Run {
         while let Some(task) = self.tasks.front().cloned() {
             match self.work_on(&task.work, &site) {
                 Turn::Do(command) => return Some(command),
+                Turn::Replaced(tasks) => {
+                    self.tasks = tasks.into_iter().chain(self.tasks.drain(1..)).collect();
+                    self.progress = Progress::starting(self.now);
+                }
                 Turn::Passed => self.finish_task(StepStatus::Passed, None),
                 Turn::Skipped(reason) => self.finish_task(StepStatus::Skipped, Some(reason)),
                 Turn::Failed(reason) => self.finish_task(StepStatus::Failed, Some(reason)),

@@ -22,10 +22,12 @@ pub enum Work {
     Start,
     /// A stop of the tour, which is watched until it has settled.
     Visit {
-        name: &'static str,
+        name: String,
         url: Url,
         logged_in: bool,
     },
+    /// Makes way for a visit to each page that a plugin added when it was activated.
+    FindPages,
     Skip(String),
 }
 
@@ -46,20 +48,23 @@ pub fn scenario(steps: Vec<Step>, site: &Site, can_log_in: bool) -> Result<Vec<T
 
 pub fn tour(site: &Site, can_log_in: bool) -> Vec<Task> {
     let task = |title: &str, work| Task { title: title.into(), line: None, work };
-    let visits = |logged_in: bool| {
-        tour::stops(site, logged_in).into_iter().map(move |tour::Stop { name, url }| {
-            let title = format!("{name}, {}", if logged_in { "logged in" } else { "as a visitor" });
-            task(
-                &title,
-                url.map_or_else(|reason| Work::Skip(reason.into()), |url| Work::Visit { name, url, logged_in }),
-            )
-        })
-    };
-    let mut tasks: Vec<Task> = visits(false).collect();
+    let mut tasks = visits(tour::stops(site, false), false);
+    if site.is_fresh {
+        tasks.push(task("Find the plugins' own pages", Work::FindPages));
+    }
     if can_log_in {
-        tasks.extend(visits(true));
+        tasks.extend(visits(tour::stops(site, true), true));
     } else if site.wordpress.is_some() {
         tasks.push(task("Logged-in pages", Work::Skip(HOW_TO_LOG_IN.into())));
     }
     tasks
+}
+
+pub fn visits(stops: Vec<tour::Stop>, logged_in: bool) -> Vec<Task> {
+    let visit = |tour::Stop { name, url }| Task {
+        title: format!("{name}, {}", if logged_in { "logged in" } else { "as a visitor" }),
+        line: None,
+        work: url.map_or_else(|reason| Work::Skip(reason.into()), |url| Work::Visit { name, url, logged_in }),
+    };
+    stops.into_iter().map(visit).collect()
 }

@@ -41,6 +41,10 @@ pub enum Command {
         tool: String,
         input: Value,
     },
+    /// Gets JSON from within the open page, as the result.
+    Fetch {
+        url: Url,
+    },
     /// Lets time pass.
     Watch {
         ms: u32,
@@ -72,8 +76,8 @@ pub struct Observation {
     pub requests: usize,
     /// Milliseconds until the page's next timer.
     pub next_timer: Option<f64>,
-    /// The values of the browser's cookies, to be kept out of reports.
-    pub cookies: Vec<String>,
+    /// The values of the browser's cookies and of a saved login's storage, to be kept out of reports.
+    pub secrets: Vec<String>,
     /// Why the command could not be carried out.
     pub failure: Option<String>,
     pub result: Option<Box<RawValue>>,

@@ -6,7 +6,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 use url::Url;
 
-use super::plan::Work;
+use super::plan::{self, Task, Work};
 use super::{Command, Observation, Run};
 use crate::expect::{self, Unmet};
 use crate::findings::Code;
@@ -15,7 +15,7 @@ use crate::scenario::{Action, Call, Expectation, Wanted};
 use crate::site::{Site, page_name, within};
 use crate::text::visible;
 use crate::tool::Tool;
-use crate::tour::Area;
+use crate::tour::{self, Area};
 
 const WATCH: Turn = Turn::Do(Command::Watch { ms: 50 });
 /// Past its own timeout, the longest that a task waits for a page that keeps reloading to settle.
@@ -23,6 +23,8 @@ const PATIENCE_MS: f64 = 10_000.0;
 
 pub enum Turn {
     Do(Command),
+    /// These tasks take its place.
+    Replaced(Vec<Task>),
     Passed,
     Skipped(String),
     /// The later tasks still mean what they say.
@@ -59,9 +61,11 @@ impl Run {
         let answers_action = std::mem::take(&mut self.progress.is_acting);
         let is_new_page = self.evidence.is_new_page(&seen);
         let name = match self.tasks.front().map(|task| &task.work) {
-            Some(Work::Visit { name, .. }) => Some(*name),
+            Some(Work::Visit { name, .. }) => Some(name.clone()),
             _ => None,
         };
+        // The scenario followed WordPress's own link.
+        self.logged_in &= !(is_new_page && seen.url.contains("wp-login.php?loggedout=true"));
         // A stop of the tour is one page, wherever it redirects.
         let begins_page = if name.is_some() { answers_action } else { is_new_page };
         if begins_page {
@@ -91,6 +95,11 @@ impl Run {
         let open = |url: Url| Command::Open { url, log_in: false };
         let command = match work {
             Work::Skip(reason) => return Turn::Skipped(reason.clone()),
+            Work::FindPages if self.progress.has_acted => {
+                let list = self.progress.result.as_ref().map_or("", |list| list.get());
+                return Turn::Replaced(plan::visits(tour::added_pages(site, list), false));
+            }
+            Work::FindPages => Command::Fetch { url: tour::page_list(site) },
             Work::Step(Action::Expect(expectation)) => return self.expect(expectation),
             Work::Step(Action::Call(call)) => return self.call(call, site),
             Work::Visit { url, .. } if self.progress.has_acted => return self.visit(url.as_str(), site),

@@ -1,0 +1,9 @@
+//! One test binary, since each one costs a link.
+
+mod chart;
+mod findings;
+mod reports;
+mod runs;
+mod scenarios;
+mod sites;
+mod support;

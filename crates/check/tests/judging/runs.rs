@@ -1,0 +1,168 @@
+use serde_json::{Value, json};
+use toolhoist_check::report::{Report, StepStatus};
+
+use crate::support::{Browser, SITE, codes, tool};
+
+fn first_message(report: &Report) -> Option<&str> {
+    report.steps.iter().find_map(|step| step.message.as_deref())
+}
+
+fn late_browser() -> Browser {
+    let dropped = tool("playground_x", json!({ "status": "dropped", "reason": "reserved_name" }));
+    let gateway = tool("cart_far", json!({ "status": "gateway", "reason": "over_budget" }));
+    let tools =
+        vec![(0.0, tool("cart_add", json!({}))), (0.0, dropped), (0.0, gateway), (2000.0, tool("late", json!({})))];
+    Browser { tools, ..Browser::default() }
+}
+
+#[test]
+fn the_tour_visits_each_kind_of_page_and_those_that_plugins_added_and_calls_nothing() {
+    let listed = ["sample-page", "demo"].map(|slug| json!({ "slug": slug, "link": format!("{SITE}{slug}/") }));
+    let mut browser = Browser::with(&["a"]).answering("fetch", json!({ "result": listed }));
+    let report = browser.tour();
+    let pages: Vec<_> = report.pages.iter().map(|page| (page.path.as_str(), page.logged_in)).collect();
+    let visitor = ["/", "/?p=1", "/?s=", "/wp-login.php", "/demo/"].map(|path| (path, false));
+    let user = ["/", "/?p=1", "/?s=", "/wp-admin/", "/wp-admin/post-new.php"].map(|path| (path, true));
+    assert_eq!(pages, [visitor, user].concat());
+    assert_eq!(browser.commands.iter().filter(|command| command["logIn"] == true).count(), 1);
+    assert!(browser.commands.iter().all(|command| command["do"] == "open" || command["do"] == "fetch"));
+    assert_eq!((report.exit_code(), codes(&report)), (0, vec![]));
+}
+
+#[test]
+fn the_tour_waits_for_a_pending_timer_but_not_for_ever() {
+    assert!(late_browser().tour().pages.iter().all(|page| page.tools.contains_key("late")));
+    let polling = Browser::with(&["a"]).answering("do", json!({ "requests": 1 })).tour();
+    assert!(polling.steps.iter().all(|step| (5000.0..5200.0).contains(&step.duration_ms)));
+    assert!(Browser::with(&["a"]).tour().steps.iter().all(|step| step.duration_ms <= 200.0));
+}
+
+#[test]
+fn a_check_that_observed_nothing_does_not_pass() {
+    let no_tools = Browser::with(&[]).tour();
+    assert_eq!((no_tools.exit_code(), codes(&no_tools)), (1, vec!["no_tools".into()]));
+    let blind = || Browser::with(&[]).answering("open", json!({ "records": [] }));
+    assert_eq!(blind().tour().exit_code(), 2);
+    assert_eq!(blind().scenario(json!([{ "expect": { "absent": ["*"] } }])).exit_code(), 2);
+    assert_eq!(Browser::with(&[]).scenario(json!([{ "expect": { "absent": ["*"] } }])).exit_code(), 0);
+}
+
+#[test]
+fn a_page_that_breaks_is_a_finding_and_the_tour_goes_on() {
+    for (answer, code, exit_code) in [
+        (json!({ "status": 500 }), "page_failed", 1),
+        (json!({ "failure": "No answer." }), "page_failed", 1),
+        (json!({ "fatals": ["Uncaught Error\nStack trace:"] }), "page_failed", 1),
+        (json!({ "listed": [] }), "not_listed", 1),
+        (json!({ "status": 403 }), "http_error", 0),
+        (json!({ "url": "https://sso.example/?ticket=1", "failure": "Blocked." }), "left_site", 0),
+        (json!({ "errors": [{ "message": "Error: x", "url": "", "line": 1 }] }), "page_error", 0),
+    ] {
+        let report = Browser::with(&["a"]).answering("wp-login.php", answer).tour();
+        assert_eq!((codes(&report), report.exit_code(), report.pages.len()), (vec![code.into()], exit_code, 9));
+    }
+}
+
+#[test]
+fn a_login_that_does_not_hold_ends_the_run_unless_the_scenario_logged_out() {
+    let browser = || {
+        Browser::with(&["a"])
+            .answering("wp-admin", json!({ "url": format!("{SITE}wp-login.php?reauth=1") }))
+            .answering("click", json!({ "url": format!("{SITE}wp-login.php?loggedout=true"), "status": 200 }))
+    };
+    assert_eq!(browser().tour().exit_code(), 2);
+    assert_eq!(
+        browser().scenario(json!([{ "login": true }, { "click": "a" }, { "goto": "/wp-admin/" }])).exit_code(),
+        0
+    );
+}
+
+#[test]
+fn expectations_wait_and_say_why_they_fail() {
+    for (expectation, message) in [
+        (
+            json!({ "present": ["cart_*", "cart_far", "late"], "absent": ["cart", "playground_x"], "dropped": ["*_x"] }),
+            None,
+        ),
+        (json!({ "absent": ["late"] }), Some("late should be absent, but an agent can call it.")),
+        (json!({ "present": ["cart_ad"] }), Some("cart_ad is missing: nothing registered it. Did you mean cart_add?")),
+        (json!({ "present": ["x"] }), Some("x is missing: the page offers cart_add, cart_far, late.")),
+        (
+            json!({ "present": ["playground_x"] }),
+            Some("playground_x is missing: the proxy dropped it (reserved_name)."),
+        ),
+        (json!({ "dropped": ["cart_add"] }), Some("cart_add was not dropped: an agent can call it.")),
+    ] {
+        let report = late_browser().scenario(json!([{ "expect": expectation }, { "reload": true }]));
+        assert_eq!((first_message(&report), report.exit_code()), (message, u8::from(message.is_some())));
+        assert_eq!(report.steps.last().unwrap().status, StepStatus::Passed);
+    }
+}
+
+#[test]
+fn nothing_is_called_after_a_step_that_changes_state_has_failed() {
+    let mut browser = Browser::with(&["pay"]).answering("click", json!({ "failure": "No element matches." }));
+    let report = browser.scenario(json!([{ "click": "#cheap" }, { "call": "pay" }]));
+    let statuses: Vec<_> = report.steps.iter().map(|step| step.status).collect();
+    assert_eq!(statuses, [StepStatus::Passed, StepStatus::Failed, StepStatus::Skipped]);
+    assert!(browser.commands.iter().all(|command| command["do"] != "call"));
+}
+
+#[test]
+fn a_call_waits_for_its_tool_and_runs_once() {
+    let mut browser = late_browser();
+    let report = browser.scenario(json!([{ "call": "late", "input": { "n": 1 } }, { "call": "never" }]));
+    assert_eq!(browser.commands[1..], [json!({ "do": "call", "tool": "late", "input": { "n": 1 } })]);
+    assert!(report.steps[1].duration_ms >= 2000.0);
+    assert!(first_message(&report).unwrap().starts_with("never is missing"));
+}
+
+#[test]
+fn an_answer_is_held_to_its_subset_or_its_code() {
+    let thrown = json!({ "isError": true, "error": { "code": "tool_error", "message": "No.", "details": { "code": "rest_forbidden" } } });
+    let own = json!({ "isError": true, "content": [{ "type": "text", "text": "No." }] });
+    let cases: [(Value, &Value, Option<&str>); 14] = [
+        (json!({ "result": { "a": [{ "b": 1.0 }] } }), &json!({ "a": [{ "b": 1, "c": 2 }], "d": 3 }), None),
+        (json!({ "result": { "a": 1 } }), &json!(r#"{"a":1,"b":2}"#), None),
+        (json!({ "result": null }), &Value::Null, None),
+        (json!({ "result": "1" }), &json!("1"), None),
+        (json!({ "result": null }), &json!(0), Some("result should be null, but is 0.")),
+        (json!({ "result": { "a": 1 } }), &json!({ "a": "1" }), Some(r#"result.a should be 1, but is "1"."#)),
+        (json!({ "result": { "a": null } }), &json!({ "b": 1 }), Some("result.a is missing. Its object has b.")),
+        (json!({ "result": [] }), &json!([1]), Some("result should be a list of 0, but is a list of 1.")),
+        (json!({ "result": {} }), &thrown, Some("It failed with tool_error (rest_forbidden): No.")),
+        (json!({}), &own, Some("It failed with tool_error: No.")),
+        (json!({ "error": "tool_error" }), &thrown, None),
+        (json!({ "error": "rest_forbidden" }), &thrown, None),
+        (json!({ "error": "denied" }), &own, Some("It should fail with denied, but failed with tool_error: No.")),
+        (
+            json!({ "error": "denied" }),
+            &json!({ "error": { "code": "denied" } }),
+            Some("It should fail with denied, but succeeded."),
+        ),
+    ];
+    for (wanted, result, message) in cases {
+        let step = crate::support::merged(json!({ "call": "a" }), wanted);
+        let report = Browser::with(&["a"]).answering("call", json!({ "result": result })).scenario(json!([step]));
+        assert_eq!(first_message(&report), message, "{step} against {result}");
+    }
+}
+
+#[test]
+fn a_result_is_held_to_the_output_schema_even_if_the_call_withdraws_the_tool() {
+    let schema = json!({ "type": "object", "properties": { "n": { "type": "integer" } }, "required": ["n"] });
+    for (result, breaks) in [
+        (json!({ "n": 1 }), false),
+        (json!(r#"{"n":1}"#), false),
+        (json!({ "content": [], "structuredContent": { "n": 1 } }), false),
+        (json!({ "isError": true }), false),
+        (json!({ "n": "1" }), true),
+        (json!([]), true),
+    ] {
+        let browser =
+            Browser { tools: vec![(0.0, tool("a", json!({ "outputSchema": schema })))], ..Browser::default() };
+        let report =
+            browser.answering("call", json!({ "result": result, "tools": [] })).scenario(json!([{ "call": "a" }]));
+        assert_eq!(codes(&report) == ["result_mismatch"], breaks, "{result}");
+    }
+}
