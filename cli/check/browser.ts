@@ -10,17 +10,17 @@ import { causeOf, Refusal } from './errors.js';
 import { trackTimers } from './in-page.js';
 import { readSession } from './login.js';
 import { openSandbox } from './sandbox-target.js';
-import { openSite, siteContext } from './url-target.js';
+import { openSite } from './url-target.js';
 
 /** Messages quote file names from plugins, which must not steer the terminal. */
 function say(message: string): void {
   console.error(message.replace(/\p{Cc}/gu, '\uFFFD'));
 }
 
-async function launch(): Promise<Browser> {
+async function start(flags: string[]): Promise<Browser> {
   // Playwright takes a while to load, which no other command and no mistake in a scenario should wait for.
   const { chromium } = await import('playwright-core');
-  const options = { executablePath: findChromium(), args: [WEBMCP_FLAG] };
+  const options = { executablePath: findChromium(), args: [WEBMCP_FLAG, ...flags] };
   // Chromium's own sandbox cannot start as root, nor in many containers.
   if (process.getuid?.() !== 0) {
     const browser = await chromium.launch({ ...options, chromiumSandbox: true }).catch(() => undefined);
@@ -33,27 +33,35 @@ async function launch(): Promise<Browser> {
 export async function drive(run: Run, settings: Settings, showProgress: () => void): Promise<void> {
   const { url, plugins, wordpress, storageState, account, timeoutMs } = settings;
   const session = storageState === undefined ? undefined : await readSession(storageState);
-  const launching = launch().catch((error) => Promise.reject(new Refusal(`No browser could start: ${causeOf(error)}`)));
-  // It starts while the sandbox does, and is awaited below.
-  launching.catch(() => undefined);
+  const browsers: Promise<Browser>[] = [];
+  const launch = (flags: string[] = []) => {
+    const browser = start(flags).catch((error) => {
+      throw new Refusal(`No browser could start: ${causeOf(error)}`);
+    });
+    browsers.push(browser);
+    return browser;
+  };
   let sandbox: Awaited<ReturnType<typeof startSandbox>> | undefined;
   try {
     let target: Target | undefined;
     if (url === undefined) {
+      const browser = launch();
+      // It starts while the sandbox does, and is awaited below.
+      browser.catch(() => undefined);
       sandbox = await startSandbox({ plugins, wordpress, onProgress: say }).catch((error) => {
         throw new Refusal(causeOf(error));
       });
       say('Starting WordPress…');
-      target = await openSandbox(await (await launching).newContext(), sandbox.url, run);
+      target = await openSandbox(await (await browser).newContext(), sandbox.url, run);
     } else {
       say('Opening the site…');
-      target = await openSite(await siteContext(await launching, url, session), { url, account }, session, run);
+      target = await openSite(launch, { url, account }, session, run);
     }
     if (!target) return;
     await target.page.addInitScript(trackTimers);
     const driver = await Driver.attach(target, timeoutMs);
     for (let command = run.advance(); command; showProgress()) command = run.advance(await driver.perform(command));
   } finally {
-    await Promise.allSettled([launching.then((browser) => browser.close()), sandbox?.close()]);
+    await Promise.allSettled([...browsers.map(async (browser) => (await browser).close()), sandbox?.close()]);
   }
 }

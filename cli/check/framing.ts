@@ -24,13 +24,20 @@ interface Header {
 
 /** The rest of a site's policy stays: a plugin's script that it blocks is blocked for real visitors too. */
 function allowFraming(headers: Header[]): Header[] {
+  const forbiddingAncestors = /(^|[;,])\s*frame-ancestors(?![^;,]*'self')[^;,]*/gi;
   return headers
-    .filter(({ name }) => name.toLowerCase() !== 'x-frame-options')
+    .filter(({ name, value }) => !/^x-frame-options$/i.test(name) || /^sameorigin$/i.test(value))
     .map(({ name, value }) => ({
       name,
-      value: /^content-security-policy/i.test(name) ? value.replace(/(^|[;,])\s*frame-ancestors[^;,]*/gi, '$1') : value,
+      value: /^content-security-policy$/i.test(name) ? value.replace(forbiddingAncestors, '$1') : value,
     }));
 }
+
+/**
+ * Chromium takes an intercepted page for a public one, and keeps it from the local network. A site that is itself
+ * there gains nothing by this flag.
+ */
+export const LOCAL_SITE_FLAG = '--ip-address-space-overrides=0.0.0.0/0=public,[::]/0=public';
 
 /** Gives the address of a top page on the site's own origin, so that cookies are first-party in the frame. */
 export async function frameSite(context: BrowserContext, siteUrl: string): Promise<string> {
@@ -47,22 +54,22 @@ export async function frameSite(context: BrowserContext, siteUrl: string): Promi
   // Playwright's own routing cannot change a response and keep its redirects, and it turns the cache off.
   const session = await context.browser()?.newBrowserCDPSession();
   session?.on('Fetch.requestPaused', ({ requestId, request, responseStatusCode: status, responseHeaders = [] }) => {
+    const fulfil = (responseCode: number, responseHeaders: Header[], body: Buffer) =>
+      session.send('Fetch.fulfillRequest', { requestId, responseCode, responseHeaders, body: body.toString('base64') });
+    const pass = () => session.send('Fetch.continueRequest', { requestId });
     const answer = async () => {
-      const { pathname } = new URL(request.url);
-      const file = files.get(pathname);
-      if (file) {
-        const headers = [{ name: 'Content-Type', value: file.type }];
-        const body = file.body.toString('base64');
-        return session.send('Fetch.fulfillRequest', { requestId, responseCode: 200, responseHeaders: headers, body });
-      }
+      const file = files.get(new URL(request.url).pathname);
+      if (file) return fulfil(200, [{ name: 'Content-Type', value: file.type }], file.body);
       const headers = allowFraming(responseHeaders);
-      if (!status || JSON.stringify(headers) === JSON.stringify(responseHeaders)) {
-        return session.send('Fetch.continueRequest', { requestId });
-      }
-      return session.send('Fetch.continueResponse', { requestId, responseCode: status, responseHeaders: headers });
+      if (!status || JSON.stringify(headers) === JSON.stringify(responseHeaders)) return pass();
+      // Chromium has already parsed the old headers, and reads new ones only with a new body.
+      const { body, base64Encoded } = await session.send('Fetch.getResponseBody', { requestId });
+      return fulfil(status, headers, Buffer.from(body, base64Encoded ? 'base64' : 'utf8'));
     };
-    // The page may have moved on, and then nobody waits for the answer.
-    answer().catch(() => undefined);
+    // A redirect has no body, and a page that has moved on waits for no answer.
+    answer()
+      .catch(pass)
+      .catch(() => undefined);
   });
   await session?.send('Fetch.enable', {
     patterns: [

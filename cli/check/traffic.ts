@@ -37,10 +37,10 @@ export class Traffic {
     page.on('requestfailed', (request) => {
       this.#pending.delete(request);
       const reason = request.failure()?.errorText;
-      // A download, a 204 and a superseded navigation all end as aborted.
-      if (request === this.#navigation && reason !== 'net::ERR_ABORTED') {
-        this.#news.failure = `The page could not be loaded (${reason}).`;
-      }
+      if (request !== this.#navigation) return;
+      // A download and a 204 end as aborted, and leave the page as it was.
+      if (reason === 'net::ERR_ABORTED') this.#news.status = undefined;
+      else this.#news.failure = `The page could not be loaded (${reason}).`;
     });
     page.context().on('weberror', (webError) => {
       if (webError.page() !== page || this.#news.errors.length >= MOST_ERRORS) return;

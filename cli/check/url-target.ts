@@ -5,12 +5,12 @@ import type { Run, Survey } from '../../crates/check/js/run.js';
 import type { Settings } from './arguments.js';
 import type { Target } from './driver.js';
 import { causeOf, Refusal } from './errors.js';
-import { frameSite } from './framing.js';
+import { frameSite, LOCAL_SITE_FLAG } from './framing.js';
 import { surveyPage } from './in-page.js';
 import { logIn, type Session, VISITOR } from './login.js';
 
 /** A name and password in the address answer the server's own prompt, as on many staging sites. */
-export function siteContext(browser: Browser, address: string, session?: Session): Promise<BrowserContext> {
+function siteContext(browser: Browser, address: string, session?: Session): Promise<BrowserContext> {
   const { username, password, origin } = new URL(address);
   const httpCredentials = { username: decodeURIComponent(username), password: decodeURIComponent(password), origin };
   // A service worker would answer with the framing headers still on.
@@ -28,24 +28,29 @@ async function survey(page: Page, address: string): Promise<Survey> {
     await page.waitForLoadState('domcontentloaded');
     return page.evaluate(surveyPage);
   });
-  return { given: given.href, url: page.url(), status: response?.status() ?? 200, ...signs };
+  const server = (await response?.serverAddr())?.ipAddress;
+  return { given: given.href, url: page.url(), status: response?.status() ?? 200, server, ...signs };
 }
 
 /** Gives nothing if the run finds that it cannot check this site. */
 export async function openSite(
-  context: BrowserContext,
+  launch: (flags: string[]) => Promise<Browser>,
   { url, account }: Pick<Settings, 'account'> & { url: string },
   saved: Session | undefined,
   run: Run,
 ): Promise<Target | undefined> {
-  const scout = await context.newPage();
+  const launchFor = (isLocal: boolean) => launch(isLocal ? [LOCAL_SITE_FLAG] : []);
+  // A right guess saves starting a second browser.
+  const seemsLocal = ['localhost', '127.0.0.1'].includes(new URL(url).hostname);
+  const browser = await launchFor(seemsLocal);
+  const scout = await (await siteContext(browser, url, saved)).newPage();
   const site = run.beginOnSite(await survey(scout, url));
   if (!site) return undefined;
   const session = site.loginPage && account ? await logIn(scout, site.loginPage, account) : saved;
-  await scout.close();
+  await scout.context().close();
+  const context = await siteContext(site.isLocal === seemsLocal ? browser : await launchFor(site.isLocal), url);
   // The state is swapped, and WordPress never asked to log out, which would end a saved login for good.
   const become = (loggedIn: boolean) => context.setStorageState((loggedIn && session) || VISITOR);
-  await become(false);
 
   const page = await context.newPage();
   await page.goto(await frameSite(context, site.siteUrl));

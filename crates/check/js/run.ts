@@ -42,6 +42,7 @@ export interface Survey {
   given: string;
   url: string;
   status: number;
+  server?: string;
   restRoot?: string;
   files: string[];
   post?: string;
@@ -63,7 +64,7 @@ export async function startRun(wasm: BufferSource, options: RunOptions, terminal
     readScenario: (file: string, text: string) => runner.readScenario(file, text),
     beginInSandbox: (siteUrl: string) => runner.beginInSandbox(siteUrl, performance.now()),
     /** Null if this site cannot be checked, and the report then says why. */
-    beginOnSite: (survey: Survey): { siteUrl: string; loginPage: string | null } | null =>
+    beginOnSite: (survey: Survey): { siteUrl: string; loginPage: string | null; isLocal: boolean } | null =>
       JSON.parse(runner.beginOnSite(toJson(survey), performance.now())),
     advance: (observation?: Observation): Command | null =>
       JSON.parse(runner.advance(observation && toJson(observation))),

@@ -78,8 +78,11 @@ impl Runner {
 
     #[wasm_bindgen(js_name = beginOnSite)]
     pub fn begin_on_site(&mut self, survey: &str, now: f64) -> Result<String, JsError> {
-        let begun = self.run.begin_on_site(&from_str(survey)?, now).map_err(|reason| self.run.abandon(&reason, now));
-        to_json(&begun.ok().map(|(site, login_page)| json!({ "siteUrl": site.home, "loginPage": login_page })))
+        let survey = from_str(survey)?;
+        let begun = self.run.begin_on_site(&survey, now).map_err(|reason| self.run.abandon(&reason, now));
+        to_json(&begun.ok().map(
+            |(site, login_page)| json!({ "siteUrl": site.home, "loginPage": login_page, "isLocal": survey.is_local() }),
+        ))
     }
 
     pub fn advance(&mut self, observation: Option<String>) -> Result<String, JsError> {

@@ -1,8 +1,10 @@
 //! Where a site's pages are, and whether it is WordPress.
 
+use std::net::{IpAddr, Ipv4Addr};
+
 use serde::Deserialize;
 use toolhoist_core::timeline::redact_url;
-use url::{Position, Url};
+use url::{Host, Position, Url};
 
 /// What a browser found at the address given to `--url`.
 #[derive(Deserialize)]
@@ -12,6 +14,8 @@ pub struct Survey {
     /// After redirects.
     pub url: Url,
     pub status: u16,
+    /// The IP address that answered.
+    pub server: Option<String>,
     /// WordPress's link to its REST API, which is under its front page.
     pub rest_root: Option<String>,
     /// Scripts, style sheets and the `EditURI` link, which show where WordPress's own files are.
@@ -80,11 +84,33 @@ impl Site {
 }
 
 impl Survey {
+    /// Whether the site is on this machine or its network, whatever its name.
+    pub fn is_local(&self) -> bool {
+        let server = self.server.as_deref().and_then(|server| server.trim_matches(['[', ']']).parse().ok());
+        server.is_some_and(|server| match server {
+            IpAddr::V4(address) => address.is_loopback() || address.is_private() || is_shared(address),
+            IpAddr::V6(address) => address.is_loopback() || address.is_unique_local(),
+        })
+    }
+
     /// A password is typed only into the site that the user named, and never over a connection that a redirect weakened.
     pub fn may_receive_password(&self) -> bool {
         let host = |url: &Url| url.host_str().map(|host| host.trim_start_matches("www.").to_owned());
         host(&self.given) == host(&self.url) && (self.given.scheme() == "http" || self.url.scheme() == "https")
     }
+}
+
+/// 100.64.0.0/10, which private VPNs use.
+fn is_shared(address: Ipv4Addr) -> bool {
+    matches!(address.octets(), [100, 64..128, ..])
+}
+
+pub fn is_loopback(url: &Url) -> bool {
+    url.host().is_some_and(|host| match host {
+        Host::Domain(name) => name.trim_end_matches('.').rsplit('.').next() == Some("localhost"),
+        Host::Ipv4(address) => address.is_loopback(),
+        Host::Ipv6(address) => address.is_loopback(),
+    })
 }
 
 pub fn within(base: &Url, relative: &str) -> Url {

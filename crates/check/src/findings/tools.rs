@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use serde_json::Value;
 use serde_json::value::RawValue;
+use toolhoist_core::fold_name;
 use url::Url;
 
 use super::{Code, Findings};
@@ -58,7 +59,7 @@ impl Findings {
     pub fn review_tools(&mut self, tools: &[Tool], home: Option<&Url>, verdicts: &mut SchemaVerdicts) {
         let mut by_client_name: BTreeMap<String, Vec<&Tool>> = BTreeMap::new();
         for tool in tools.iter().filter(|tool| tool.is_reachable()) {
-            let name = tool.name.chars().take(NAME_LIMIT).collect::<String>().replace(['.', '-'], "_").to_lowercase();
+            let name = fold_name(&tool.name).chars().take(NAME_LIMIT).collect();
             by_client_name.entry(name).or_default().push(tool);
             let input = tool.input_schema.as_ref().and_then(|text| remembered(&mut verdicts.inputs, text, input_flaw));
             let output =

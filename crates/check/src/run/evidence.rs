@@ -15,6 +15,14 @@ use crate::site::{Site, page_name};
 use crate::text::visible;
 use crate::tool::Tool;
 
+const NOT_THE_PAGES_FAULT: [&str; 3] = [
+    // A navigation cut short one of wp-admin's own view transitions.
+    "Transition was aborted",
+    "Transition was skipped",
+    // Another site's frame, which has no guest, met the `allow="tools 'none'"` of the top page.
+    r#"the feature "tools" is disallowed by permissions policy"#,
+];
+
 #[derive(Default)]
 pub struct Evidence {
     pub secrets: Secrets,
@@ -137,6 +145,9 @@ impl Evidence {
     fn note_error(&mut self, error: &PageError, home: Option<&Url>) {
         // A rejection that nobody catches is also an uncaught error, and already has its finding.
         if error.message.split_once(": ").is_some_and(|(_, text)| self.rejections.contains(&self.secrets.clean(text))) {
+            return;
+        }
+        if NOT_THE_PAGES_FAULT.iter().any(|noise| error.message.contains(noise)) {
             return;
         }
         let (page, source) = (page_name(&self.url, home), page_name(&error.url, home));

@@ -9,14 +9,14 @@ mod tasks;
 use std::collections::VecDeque;
 
 use toolhoist_core::timeline::redact_url;
-use url::{Host, Url};
+use url::Url;
 
 pub use protocol::{Command, Observation, Options, PageError};
 
 use crate::findings::Code;
 use crate::report::{Report, StepReport, StepStatus};
 use crate::scenario::{self, Step};
-use crate::site::{Site, Survey, without_credentials};
+use crate::site::{Site, Survey, is_loopback, without_credentials};
 use crate::text::visible;
 use evidence::Evidence;
 use plan::Task;
@@ -85,7 +85,7 @@ impl Run {
             let origin = site.home.origin().ascii_serialization();
             return Err(format!("The address redirects to {origin}. To send the password there, give that to --url."));
         }
-        if !is_secure(&site.home) {
+        if site.home.scheme() != "https" && !is_loopback(&site.home) {
             let message = "The site is not a secure context, so browsers give its pages no WebMCP of their own.";
             self.evidence.findings.add(Code::InsecureContext, message);
         }
@@ -139,6 +139,9 @@ impl Run {
     pub fn abandon(&mut self, reason: &str, now: f64) {
         self.now = now;
         self.error = Some(reason.lines().map(visible).collect::<Vec<_>>().join("\n"));
+        if self.progress.has_acted {
+            self.finish_task(StepStatus::Failed, None);
+        }
         self.skip_the_rest();
     }
 
@@ -187,13 +190,4 @@ impl Run {
             timeline_end: timeline_now,
         }
     }
-}
-
-fn is_secure(url: &Url) -> bool {
-    url.scheme() == "https"
-        || url.host().is_some_and(|host| match host {
-            Host::Domain(name) => name.trim_end_matches('.').rsplit('.').next() == Some("localhost"),
-            Host::Ipv4(address) => address.is_loopback(),
-            Host::Ipv6(address) => address.is_loopback(),
-        })
 }

@@ -38,7 +38,7 @@ pub enum Turn {
 #[derive(Default)]
 pub struct Progress {
     pub began: f64,
-    has_acted: bool,
+    pub has_acted: bool,
     /// Whether the next observation answers a command that acts on the page.
     is_acting: bool,
     acted: f64,

@@ -166,3 +166,10 @@ fn a_result_is_held_to_the_output_schema_even_if_the_call_withdraws_the_tool() {
         assert_eq!(codes(&report) == ["result_mismatch"], breaks, "{result}");
     }
 }
+
+#[test]
+fn a_view_transition_that_was_cut_short_is_no_fault_of_the_page() {
+    let message = "InvalidStateError: Transition was aborted because of invalid state. ViewTransition opt-in disabled";
+    let errors = json!({ "errors": [{ "message": message, "url": "", "line": 1 }] });
+    assert!(Browser::with(&["a"]).answering("open", errors).tour().findings.is_empty());
+}

@@ -98,3 +98,15 @@ fn plain_http_is_insecure_except_on_loopback() {
         assert_eq!(codes(&run.report()) == ["insecure_context"], is_insecure, "{url}");
     }
 }
+
+#[test]
+fn only_a_site_on_the_local_network_is_given_access_to_it() {
+    for (url, server, needed) in [
+        ("https://shop.test/", "127.0.0.1", true),
+        ("http://shop.test/", "[::1]", true),
+        ("http://shop.test/", "192.168.1.2", true),
+        ("http://a.example/", "203.0.113.1", false),
+    ] {
+        assert_eq!(survey(url, json!({ "server": server })).is_local(), needed, "{url} at {server}");
+    }
+}
