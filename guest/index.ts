@@ -1,10 +1,13 @@
 import { connect } from './connection.js';
 import { install } from './model-context.js';
+import { keepNativeContext } from './native.js';
 
-const isInstalled = (document as { modelContext?: { toolhoist?: boolean } }).modelContext?.toolhoist;
+const isInstalled = () => (document as { modelContext?: { toolhoist?: boolean } }).modelContext?.toolhoist;
 
-if (window !== top && !isInstalled) {
+// The first test lets a server import this file unharmed.
+if (globalThis.top && window !== top && !isInstalled()) {
   const hosts = document.currentScript?.dataset.hosts?.match(/\S+/g) ?? [origin];
   connect(hosts.map((host) => URL.parse(host)?.origin));
+  keepNativeContext();
   install();
 }

@@ -10,18 +10,24 @@ interface NativeContext {
 
 type Holder = { modelContext?: NativeContext };
 
-const native = (document as Holder).modelContext ?? (navigator as Holder).modelContext;
+let native: NativeContext | undefined;
 let isUnhosted = false;
+
+/** To be called before the guest shadows it. */
+export function keepNativeContext(): void {
+  native = (document as Holder).modelContext ?? (navigator as Holder).modelContext;
+}
 
 export async function offerNatively(registration: Registration): Promise<void> {
   if (!isUnhosted || !native) return;
+  const context = native;
   const { name, text, exposedTo } = registration;
   registration.native = new AbortController();
   const { signal } = registration.native;
   const execute = (input: object, options?: { signal?: AbortSignal }) => invoke(registration, input, options?.signal);
   try {
-    const accepted = native.registerTool({ ...JSON.parse(text), execute }, { signal, exposedTo });
-    signal.onabort = () => native.unregisterTool?.(name);
+    const accepted = context.registerTool({ ...JSON.parse(text), execute }, { signal, exposedTo });
+    signal.onabort = () => context.unregisterTool?.(name);
     await accepted;
   } catch {
     // The frame may not use WebMCP, which is what a host that sets allow="tools 'none'" wants.

@@ -56,3 +56,32 @@ test('a built-in whose name the top page holds is reported, not taken over', asy
     { document: 0, tool: 'playground_navigate', reason: 'name_taken' },
   ]);
 });
+
+for (const where of ['host', 'site']) {
+  test(`a DevTools client gets the result of a call that navigates a frame on the ${where}'s origin`, async ({
+    stage,
+    web,
+    page,
+  }) => {
+    const go = () =>
+      tool('go', async ({ path }) => {
+        location.href = path;
+        return { went: true };
+      });
+    const [first, second] = [web.sitePage(go, { on: web[where] }), web.sitePage(go, { on: web[where] })];
+    await stage.open(first, { builtins: { siteUrl: web[where].url } });
+    const session = await page.context().newCDPSession(page);
+    await session.send('WebMCP.enable');
+    const frameId = (await session.send('Page.getFrameTree')).frameTree.frame.id;
+    const invoke = async (toolName, path) => {
+      const response = new Promise((resolve) => session.once('WebMCP.toolResponded', resolve));
+      await session.send('WebMCP.invokeTool', { frameId, toolName, input: { path } });
+      return response;
+    };
+    expect(await invoke('playground_navigate', second)).toMatchObject({
+      status: 'Completed',
+      output: { tools: ['go'] },
+    });
+    expect(await invoke('go', first)).toMatchObject({ status: 'Completed', output: { went: true } });
+  });
+}

@@ -38,8 +38,8 @@ test('by default the frame can neither register natively nor navigate the top pa
   await page.goto(web.topPage(`${DEFINE}</head><toolhoist-frame src="${url}"></toolhoist-frame>`));
   await page.evaluate(async () => (await document.querySelector('toolhoist-frame').proxy).settled());
   expect(await page.evaluate(() => document.modelContext.getTools())).toEqual([]);
-  const escape = stage.frame(url).evaluate(() => (top.location.href = '/elsewhere'));
-  await expect(escape).rejects.toThrow(/permission to navigate/);
+  const breakOut = stage.frame(url).evaluate(() => (top.location.href = '/elsewhere'));
+  await expect(breakOut).rejects.toThrow(/permission to navigate/);
 });
 
 test('options that were set before the element was defined still guard its calls', async ({ stage, web, page }) => {

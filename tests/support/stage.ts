@@ -19,6 +19,9 @@ const AGENT_HELPERS = `<script>
     document.modelContext.executeTool((await topTools()).find((tool) => tool.name === name), input, options);
   window.addFrame = (src, attributes = { allow: "tools 'none'" }) =>
     document.body.appendChild(Object.assign(document.createElement('iframe'), attributes, src && { src }));
+  WebAssembly.instantiateStreaming = new Proxy(WebAssembly.instantiateStreaming, {
+    apply: (...call) => Reflect.apply(...call).then((made) => ((window.wasmMemory = made.instance.exports.memory), made)),
+  });
   window.toolChanges = 0;
   document.modelContext?.addEventListener?.('toolchange', () => toolChanges++);
 </script>`;
@@ -30,6 +33,7 @@ export interface PageOptions {
   on?: Origin;
   /** `false` leaves the guest out, and `null` its `data-hosts`. */
   hosts?: string | null | false;
+  head?: string;
   body?: string;
   path?: string;
   headers?: Record<string, string>;
@@ -57,11 +61,14 @@ export class Web {
   /** The URL of a page with the guest, which runs `code` in its head. */
   sitePage(
     code?: unknown,
-    { on = this.site, hosts = this.host.url, body = '', argument, ...rest }: PageOptions = {},
+    { on = this.site, hosts = this.host.url, head = '', body = '', argument, ...rest }: PageOptions = {},
   ): string {
     const guest =
       hosts === false ? '' : `<script src="/dist/guest.js"${hosts === null ? '' : ` data-hosts="${hosts}"`}></script>`;
-    return on.serve(`<!doctype html><head>${guest}${PAGE_HELPERS}${script(code, argument)}</head><body>${body}`, rest);
+    return on.serve(
+      `<!doctype html><head>${guest}${head}${PAGE_HELPERS}${script(code, argument)}</head><body>${body}`,
+      rest,
+    );
   }
 
   /** A page with no code that only frames others. */

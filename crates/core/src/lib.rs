@@ -63,6 +63,7 @@ pub use config::Config;
 pub use failure::{FailureCode, Outcome};
 pub use ids::{CallId, DocumentId, RegistrationId, SlotId, WaitId};
 pub use io::{CallRequest, Caller, Effect, Input, Leaf, WindowMessage};
+pub use names::fold as fold_name;
 pub use plain::Plain;
 pub use proxy::Proxy;
 pub use status::{Reason, Status};

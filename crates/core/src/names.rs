@@ -42,7 +42,7 @@ impl NamePolicy {
 }
 
 /// Clients rewrite case and punctuation, so names that differ only there can reach a model as one.
-fn fold(name: &str) -> String {
+pub fn fold(name: &str) -> String {
     name.chars().map(|letter| if matches!(letter, '.' | '-') { '_' } else { letter.to_ascii_lowercase() }).collect()
 }
 

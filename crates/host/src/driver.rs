@@ -17,6 +17,7 @@ use crate::callers::Callers;
 use crate::frame::{self, Frame};
 use crate::links::Links;
 use crate::listener::{Timer, callback};
+use crate::next_task::NextTask;
 use crate::playground::Playground;
 use crate::top_page::TopPage;
 use crate::value::Js;
@@ -27,6 +28,7 @@ pub struct Attachment {
     pub playground: RefCell<Option<Rc<Playground>>>,
     pub links: Links,
     pub top_page: TopPage,
+    next_task: NextTask,
     timer: Cell<Option<Timer>>,
     authorize: Option<Function>,
     notify: Box<dyn Fn(Notice)>,
@@ -58,7 +60,8 @@ impl Driver {
         driver.attachment.replace(Some(Rc::new(Attachment {
             frame: RefCell::new(None),
             playground: RefCell::new(None),
-            links: Links::new(&driver)?,
+            links: Links::default(),
+            next_task: NextTask::new()?,
             top_page: TopPage::new(&driver),
             timer: Cell::new(None),
             authorize: options.get("authorize").map(|authorize| authorize.0.unchecked_into()),
@@ -86,9 +89,6 @@ impl Driver {
             self.apply(effect);
         }
         self.is_draining.set(false);
-        if let Some(attachment) = self.attachment() {
-            attachment.links.flush_idle();
-        }
     }
 
     /// Runs `then` when `result`, which may be a promise or a throw, has settled, unless the proxy is gone.
@@ -137,13 +137,16 @@ impl Driver {
                 }
             }
             (Effect::Post { frame, origin, message }, _) => frame::post(&frame, &message, &origin),
-            (Effect::Navigate { mut frame, url }, _) => frame.set("location", Js(url.into())),
+            (Effect::Navigate { mut frame, url }, Some(page)) => {
+                // In a task of its own, so that the browser does not take the new page for the call's result.
+                page.next_task.run(Box::new(move || frame.set("location", Js(url.into()))));
+            }
             (Effect::Open { document, port }, Some(page)) => page.links.open(self, document, port),
             (Effect::Send { document, command }, Some(page)) => {
                 let playground = page.playground.borrow().clone();
                 match playground {
                     Some(playground) => playground.send(self, document, command),
-                    None => page.links.send(document, command),
+                    None => page.links.send(document, command, &page.next_task),
                 }
             }
             (Effect::Close(document), Some(page)) => page.links.close(document),

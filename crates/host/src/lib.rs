@@ -27,6 +27,7 @@ mod exports;
 mod frame;
 mod links;
 mod listener;
+mod next_task;
 mod playground;
 mod top_page;
 mod value;

@@ -3,7 +3,7 @@
 use alloc::boxed::Box;
 
 use wasm_bindgen::prelude::*;
-use web_sys::{EventTarget, Window};
+use web_sys::{EventTarget, MessageEvent, MessagePort, Window};
 
 /// One closure type serves every callback, since each further type costs glue. `Fn`, because a callback may re-enter.
 pub type Callback = Closure<dyn Fn(JsValue)>;
@@ -29,6 +29,32 @@ impl Listener {
 impl Drop for Listener {
     fn drop(&mut self) {
         drop(self.target.remove_event_listener_with_callback(self.event, self.callback.as_ref().unchecked_ref()));
+    }
+}
+
+/// A port that is read until it is dropped.
+pub struct Port {
+    port: MessagePort,
+    _on_message: Listener,
+}
+
+impl Port {
+    pub fn new(port: MessagePort, on_data: impl Fn(JsValue) + 'static) -> Self {
+        let on_message = callback(move |event| on_data(event.unchecked_ref::<MessageEvent>().data()));
+        let listener = Listener::new(&port, "message", on_message);
+        port.start();
+        Self { port, _on_message: listener }
+    }
+
+    /// `data` must be what can be cloned.
+    pub fn post(&self, data: &JsValue) {
+        drop(self.port.post_message(data));
+    }
+}
+
+impl Drop for Port {
+    fn drop(&mut self) {
+        self.port.close();
     }
 }
 

@@ -9,7 +9,7 @@ use js_sys::{Function, Promise};
 use litemap::LiteMap;
 use toolhoist_core::{Caller, Input, PageValue, SlotId};
 use wasm_bindgen::prelude::*;
-use web_sys::{AbortController, Window};
+use web_sys::{AbortController, AbortSignal, Window};
 
 use crate::callers;
 use crate::driver::{Driver, Resolver, deferred};
@@ -65,15 +65,16 @@ impl TopPage {
             return driver.handle(Input::Published(slot));
         };
         descriptor.set("execute", Js(self.execute.bind1(&JsValue::UNDEFINED, &name.into()).into()));
-        let options = Js::object(&[("signal", Js(controller.signal().into()))]);
-        let registration = Registration { name: top_name.clone(), controller, is_accepted: false };
+        let attempt = Attempt { context, slot, name: top_name.clone(), descriptor, signal: controller.signal() };
+        let registration = Registration { name: top_name, controller, is_accepted: false };
         self.registrations.borrow_mut().insert(slot, Box::new(registration));
-        match context.invoke("registerTool", &[&descriptor.0, &options.0]).unwrap_or(Err(JsValue::UNDEFINED)) {
-            Ok(pending) if Js(pending.clone()).get("then").is_some() => {
-                driver.after(Ok(pending), Box::new(move |driver, result| answered(driver, slot, &top_name, result)));
-            }
-            // An older context answers at once, and the next effect may already depend on that.
-            result => answered(driver, slot, &top_name, result),
+        // Firefox's context, known by its `unregisterTool`, replaces a tool of the same name without a word.
+        match attempt.context.get("unregisterTool").and_then(|_| attempt.context.invoke("getTools", &[])) {
+            Some(held) => driver.after(
+                held,
+                Box::new(move |driver, held| attempt.register_unless_held(driver, &Js(held.unwrap_or_default()))),
+            ),
+            None => attempt.register(driver),
         }
     }
 
@@ -116,6 +117,39 @@ impl TopPage {
         // It was withdrawn meanwhile, which a context that ignores the signal has not noticed.
         if !self.registrations.borrow().values().any(|registration| registration.name == *name) {
             self.unregister_by_name(name);
+        }
+    }
+}
+
+struct Attempt {
+    context: Js,
+    slot: SlotId,
+    name: Js,
+    descriptor: Js,
+    signal: AbortSignal,
+}
+
+impl Attempt {
+    fn register_unless_held(self, driver: &Rc<Driver>, held: &Js) {
+        if held.items().any(|tool| tool.get("name").as_ref() == Some(&self.name)) {
+            driver.handle(Input::PublishFailed {
+                slot: self.slot,
+                error: Js::object(&[("name", Js::text("InvalidStateError"))]),
+            });
+        } else if !self.signal.aborted() {
+            self.register(driver);
+        }
+    }
+
+    fn register(self, driver: &Rc<Driver>) {
+        let Self { context, slot, name, descriptor, signal } = self;
+        let options = Js::object(&[("signal", Js(signal.into()))]);
+        match context.invoke("registerTool", &[&descriptor.0, &options.0]).unwrap_or(Err(JsValue::UNDEFINED)) {
+            Ok(pending) if Js(pending.clone()).get("then").is_some() => {
+                driver.after(Ok(pending), Box::new(move |driver, result| answered(driver, slot, &name, result)));
+            }
+            // An older context answers at once, and the next effect may already depend on that.
+            result => answered(driver, slot, &name, result),
         }
     }
 }

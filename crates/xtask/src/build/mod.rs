@@ -14,12 +14,13 @@ use crate::setup;
 type Step = fn(&Shell) -> Result<()>;
 
 /// In order: a part may use what an earlier one wrote.
-const PARTS: [(&str, Step); 5] = [
+const PARTS: [(&str, Step); 6] = [
     ("proxy", proxy::build),
     ("wordpress", wordpress::build),
     ("check", check::build),
     ("host-page", host_page::build),
     ("cli", cli::build),
+    ("types", types),
 ];
 
 pub fn all(sh: &Shell) -> Result<()> {
@@ -41,6 +42,11 @@ pub fn parts(sh: &Shell, names: &[String]) -> Result<()> {
         }
     }
     Ok(())
+}
+
+fn types(sh: &Shell) -> Result<()> {
+    sh.remove_path("dist/types")?;
+    Ok(cmd!(sh, "tsc --project tsconfig.package.json").quiet().run()?)
 }
 
 /// An esbuild command that bundles `entry` into `output`; add the format and any other flags.

@@ -1,0 +1,104 @@
+import { expect, script, test } from '../support/stage.js';
+import { CONTENDERS, enter, LIFTED } from './support/contenders.js';
+import { figure, median, printTable, withSpread } from './support/figures.js';
+
+const ROUNDS = 5;
+
+async function memoryOf(page) {
+  const session = await page.context().newCDPSession(page);
+  await session.send('HeapProfiler.collectGarbage');
+  const { usedSize } = await session.send('Runtime.getHeapUsage');
+  await session.detach();
+  return usedSize + (await page.evaluate(() => wasmMemory.buffer.byteLength));
+}
+
+/** Each gives its time, and leaves what it made alive so that it can be weighed. */
+const WORK = {
+  'Tools, until listed (500, 5,000)': (entry, scale) => entry.register('t', 500 * scale - 3),
+  'Pending calls (1,000, 10,000)': ({ page }, scale) =>
+    page.evaluate(async (count) => {
+      const began = performance.now();
+      const burst = (name) => Array.from({ length: count }, (_, id) => proxy.call(name, { id }));
+      await Promise.all(burst('small'));
+      const time = performance.now() - began;
+      window.kept = burst('hang');
+      return time;
+    }, 1000 * scale),
+  'Result (1 MB, 10 MB)': ({ page }, scale) =>
+    page.evaluate(async (count) => {
+      await agentCall('posts', { count });
+      const began = performance.now();
+      window.kept = await agentCall('posts', { count });
+      return performance.now() - began;
+    }, 1000 * scale),
+};
+
+test('ten times the work', async ({ browser, web }) => {
+  const rows = [];
+  for (const [name, work] of Object.entries(WORK)) {
+    const [times, bytes] = [
+      { 1: [], 10: [] },
+      { 1: [], 10: [] },
+    ];
+    for (let round = 0; round < ROUNDS; round++) {
+      for (const scale of [1, 10]) {
+        const entry = await enter(browser, web, CONTENDERS.toolhoist, web.site, LIFTED);
+        await entry.addCallTools();
+        if (name.startsWith('Pending')) await entry.frame.evaluate(() => tool('hang', never));
+        const before = await memoryOf(entry.page);
+        times[scale].push(await work(entry, scale));
+        bytes[scale].push((await memoryOf(entry.page)) - before);
+        await entry.page.close();
+      }
+    }
+    const growth = (samples) => `${figure(median(samples[10]) / median(samples[1]))}x`;
+    rows.push([
+      name,
+      withSpread(times[1]),
+      withSpread(times[10]),
+      growth(times),
+      ...[1, 10].map((scale) => figure(median(bytes[scale]) / 1024)),
+      growth(bytes),
+    ]);
+  }
+  printTable(['Work', 'ms', 'ms at 10x', 'Growth', 'KiB', 'KiB at 10x', 'Growth'], rows);
+});
+
+test('start', async ({ browser, web }) => {
+  const guest = await (await fetch(`${web.site.url}/dist/guest.js`)).text();
+  const timed = `<script>window.before = performance.now()</script><script data-hosts="${web.host.url}">${guest}</script><script>window.cost = performance.now() - before</script>`;
+  const url = web.sitePage(() => tool('first'), { hosts: false, head: timed });
+  const top = web.host.serve(
+    `<iframe src="${url}"></iframe>${script(() => {
+      onload = async () => {
+        const listed = new Promise(
+          (resolve) => (document.modelContext.ontoolchange = () => resolve(performance.now())),
+        );
+        (await import('/dist/toolhoist.js')).attach(document.querySelector('iframe'));
+        window.start =
+          (await listed) -
+          performance.getEntriesByType('resource').find(({ name }) => name.endsWith('.wasm')).responseEnd;
+      };
+    })}`,
+  );
+  const samples = { attach: [], first: [], later: [] };
+  for (let round = 0; round < 15; round++) {
+    const page = await browser.newPage();
+    await page.goto(top);
+    samples.attach.push(await (await page.waitForFunction(() => window.start, null, { polling: 200 })).jsonValue());
+    const [, frame] = page.frames();
+    samples.first.push(await frame.evaluate(() => cost));
+    await frame.goto(`${url}?again`);
+    samples.later.push(await frame.evaluate(() => cost));
+    await page.close();
+  }
+  expect(Math.min(...samples.attach)).toBeGreaterThan(0);
+  printTable(
+    ['Start', 'ms'],
+    [
+      ['From the wasm file arriving to the first tool, in a new process', withSpread(samples.attach)],
+      ['The guest script, on the first page of a new process', withSpread(samples.first)],
+      ['The guest script, on a later page', withSpread(samples.later)],
+    ],
+  );
+});

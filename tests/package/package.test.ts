@@ -1,0 +1,132 @@
+import { mkdtemp, readdir, readFile, realpath, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { extname, join } from 'node:path';
+import { build, createServer, preview } from 'vite';
+import { snippet } from '../support/snippets.js';
+import { expect, test } from '../support/stage.js';
+import { installApp, makeGitUrl, packTarball, ROOT, run } from './install.js';
+
+const TYPED_USE = `
+import { attach, attachPlayground, type Failure } from 'toolhoist';
+import type { PlaygroundClient } from '@wp-playground/client';
+import 'toolhoist/element';
+import 'toolhoist/guest';
+import { registerComponent } from 'toolhoist/site-kit';
+
+const proxy = await attach(document.createElement('toolhoist-frame').iframe, { authorize: ({ tool }) => tool.status === 'mirrored' });
+proxy.addEventListener('record', ({ detail }) => detail.type === 'call' && detail.durationMs.toFixed());
+((await proxy.call('name', { id: 1 })) as Failure).error.outcome satisfies string;
+declare const client: PlaygroundClient;
+await attachPlayground(client, { prefix: 'site_' });
+// @ts-expect-error
+await attachPlayground(client, { origins: [] });
+registerComponent('counter', '.counter', ({ root }) => void root.id);
+`;
+
+for (const [from, prepare] of [
+  ['the tarball', packTarball],
+  ['a git URL', makeGitUrl],
+] as const) {
+  test.describe(`installed from ${from}`, () => {
+    test.describe.configure({ mode: 'serial' });
+    let [folder, source, app, siteUrl] = ['', '', '', ''];
+
+    test.beforeAll(async ({ web }) => {
+      test.setTimeout(500_000);
+      folder = await realpath(await mkdtemp(join(tmpdir(), 'toolhoist-package-')));
+      source = await prepare(folder);
+      app = await installApp(folder, source);
+      const guest = await readFile(join(app, 'node_modules/toolhoist/dist/guest.js'));
+      const plugin =
+        "document.modelContext.registerTool({ name: 'greet', description: 'd', execute: ({ name }) => 'Hello, ' + name })";
+      // The app's port is not known yet, so the site takes its host from whoever frames it.
+      siteUrl = web.site.route((request, response) => {
+        const host = new URL(request.headers.referer ?? siteUrl).origin;
+        response
+          .writeHead(200, { 'content-type': 'text/html' })
+          .end(`<script data-hosts="${host}">${guest}</script><script>${plugin}</script>`);
+      });
+    });
+    test.afterAll(() => rm(folder, { recursive: true, force: true }));
+
+    const forSite = (html: string) => html.replaceAll('https://site.example', siteUrl);
+
+    async function expectMainJob(page, url: string) {
+      await page.goto(url);
+      await expect.poll(async () => (await page.webmcp.tools()).map((tool) => tool.name)).toEqual(['greet']);
+      expect(await page.webmcp.callTool('greet', { name: 'agent' })).toContain('Hello, agent');
+    }
+
+    test('a plain page with no bundler runs the main job', async ({ page, web }) => {
+      for (const file of ['toolhoist.js', 'toolhoist.wasm', 'element.js']) {
+        const path = `/node_modules/toolhoist/dist/${file}`;
+        web.host.serve(await readFile(join(app, path)), { path });
+      }
+      await expectMainJob(page, web.host.serve(forSite(snippet('docs/embedding.md', 'dist/element.js'))));
+    });
+
+    test("a Vite app runs the README's snippet in dev and after a build", async ({ page }) => {
+      await writeFile(join(app, 'index.html'), forSite(snippet('README.md', "from 'toolhoist'")));
+      const loopback = { host: '127.0.0.1', port: 0 };
+      const config = { root: app, configFile: false, logLevel: 'error', server: loopback, preview: loopback } as const;
+      await build(config);
+      for (const start of [async () => (await createServer(config)).listen(), () => preview(config)]) {
+        const server = await start();
+        await expectMainJob(page, server.resolvedUrls.local[0]).finally(() => server.close());
+      }
+    });
+
+    test('npx toolhoist check runs a plugin in WordPress', async () => {
+      test.setTimeout(180_000);
+      const steps = [
+        { goto: '/' },
+        { call: 'counter_1_add', input: { amount: 2 }, error: 'unknown_tool' },
+        { goto: '/counters/' },
+        { call: 'counter_1_add', input: { amount: 2 } },
+      ];
+      await writeFile(join(app, 'scenario.json'), JSON.stringify({ steps }));
+      const plugin = join(app, 'node_modules/toolhoist/dist/wordpress/examples/counter');
+      expect(await run(app, 'npx', '--no', 'toolhoist', 'check', 'scenario.json', '--plugin', plugin)).toContain(
+        'counter_1_add',
+      );
+    });
+
+    test('it brings no PHP or WordPress, and a server can import every entry', async () => {
+      const files = await readdir(join(app, 'node_modules'), { recursive: true });
+      expect(files.filter((file) => /php-wasm|wp-includes|wp-studio/.test(file))).toEqual([]);
+      expect(files.filter((file) => file.startsWith('toolhoist') && extname(file) === '.wasm').length).toBeGreaterThan(
+        0,
+      );
+      const importAll = `const before = Object.keys(globalThis).join();
+        for (const entry of ['', '/element', '/guest', '/site-kit']) await import('toolhoist' + entry);
+        console.log(before === Object.keys(globalThis).join());`;
+      expect(await run(app, 'node', '--input-type=module', '-e', importAll)).toBe('true\n');
+    });
+
+    if (prepare !== packTarball) return;
+
+    test('its types hold, also against @wp-playground/client', async () => {
+      const paths = { '@wp-playground/client': [join(ROOT, 'node_modules/@wp-playground/client')] };
+      const compilerOptions = {
+        strict: true,
+        noEmit: true,
+        skipLibCheck: true,
+        module: 'preserve',
+        target: 'es2023',
+        types: [],
+        paths,
+      };
+      await writeFile(join(app, 'typed.ts'), TYPED_USE);
+      await writeFile(join(app, 'tsconfig.json'), JSON.stringify({ compilerOptions, files: ['typed.ts'] }));
+      expect(await run(ROOT, 'npx', '--no', '--', 'tsc', '--project', app)).toBe('');
+    });
+
+    test('publint and attw pass', async () => {
+      expect(await run(ROOT, 'npx', '--no', '--', 'publint', '--strict', source)).toContain('All good');
+      const entries = ['--entrypoints', '.', 'element', 'guest', 'site-kit'];
+      expect(await run(ROOT, 'npx', '--no', '--', 'attw', source, '--profile', 'esm-only', ...entries)).toContain(
+        'toolhoist/site-kit',
+      );
+    });
+  });
+}
