@@ -3,9 +3,9 @@
 import { loadPHPRuntime, PHP, type PHPLoaderModule, setPhpIniEntries } from '@php-wasm/universal';
 import { unzipSync } from 'fflate';
 import { fetchOk } from '../config.js';
-import { DOCUMENT_ROOT, ON_DEMAND_LIST } from './layout.js';
+import { DOCUMENT_ROOT, ON_DEMAND_LIST, SQLITE_FOLDER } from './layout.js';
 
-/** The little of Emscripten's in-memory file system that on-demand files need. */
+/** The little of Emscripten's in-memory file system that is needed here. */
 interface MemoryFile {
   contents?: Uint8Array;
   usedBytes: number;
@@ -13,10 +13,13 @@ interface MemoryFile {
 }
 interface FileSystem {
   create(path: string): MemoryFile;
+  mkdirTree(path: string): void;
+  utime(path: string, accessed: number, modified: number): void;
   analyzePath(path: string): { exists: boolean };
 }
 
-const OPCACHE = '/internal/shared/opcache';
+const CORE = new RegExp(`^(?!wp-content/)|^${SQLITE_FOLDER}/`);
+const LONG_AGO = Date.UTC(2020, 0);
 const ENETDOWN = 38;
 
 export async function startPhp(siteUrl: string): Promise<PHP> {
@@ -38,19 +41,30 @@ export async function startPhp(siteUrl: string): Promise<PHP> {
       },
     });
   const php = new PHP(await recreateRuntime());
+  // OPcache runs only under server APIs that it knows.
+  await php.setSapiName('cli-server');
   // PHP leaks a little with each request, and a crash leaves it unusable.
   php.enableRuntimeRotation({ recreateRuntime });
   await setPhpIniEntries(php, {
     display_errors: 0,
     html_errors: 0,
-    // Every file here is new, and PHP would not cache one for its first two seconds.
-    'opcache.file_update_protection': 0,
+    // With no process to start, PHP would wait for ever. Shared hosts disable these too, so plugins cope.
+    disable_functions: 'exec,mail,passthru,popen,proc_open,shell_exec,system',
     'opcache.file_cache_consistency_checks': 0,
+    // Optimising takes longer than a short-lived site wins back.
+    'opcache.optimization_level': 0,
   });
 
   const { [ON_DEMAND_LIST]: list, ...files } = unzipSync(new Uint8Array(archive));
   writeFiles(php, DOCUMENT_ROOT, Object.entries(files));
-  await addOnDemandFiles(php, siteUrl, new Map(JSON.parse(new TextDecoder().decode(list))));
+  const paths = Object.keys(files);
+  const unopened = new Map<string, number>(JSON.parse(new TextDecoder().decode(list)));
+  // php-wasm runs this again in each new runtime, after copying the files that have contents.
+  await php.mount(DOCUMENT_ROOT, (_, emscripten) => {
+    const fs = emscripten as unknown as FileSystem;
+    backdateCore(fs, paths);
+    return addOnDemandFiles(fs, siteUrl, unopened);
+  });
   return php;
 }
 
@@ -64,38 +78,36 @@ export function writeFiles(php: PHP, root: string, files: Iterable<[string, Uint
   }
 }
 
-/** Removes what PHP compiled from the folder too: it tells versions of a file apart only by whole seconds. */
-export function removeFolder(php: PHP, folder: string): void {
-  const compiled = php.listFiles(OPCACHE).map((system) => `${OPCACHE}/${system}${folder}`);
-  for (const path of [folder, ...compiled]) if (php.isDir(path)) php.rmdir(path);
+/**
+ * PHP tells versions of a file apart by whole seconds, so it caches none that is under two seconds old. These never
+ * change, and one fixed date also keeps their compiled code valid when the runtime is replaced.
+ */
+function backdateCore(fs: FileSystem, paths: string[]): void {
+  for (const path of paths.filter((path) => CORE.test(path))) {
+    if (fs.analyzePath(`${DOCUMENT_ROOT}/${path}`).exists) fs.utime(`${DOCUMENT_ROOT}/${path}`, LONG_AGO, LONG_AGO);
+  }
 }
 
-/**
- * Files that have their size at once and their contents when first opened. Having no `contents`, they are not copied
- * when php-wasm replaces its runtime; it runs mount handlers again instead.
- */
-async function addOnDemandFiles(php: PHP, siteUrl: string, unopened: Map<string, number>): Promise<void> {
+/** Files that have their size at once and their contents when first opened. Returns what to run before a new runtime. */
+function addOnDemandFiles(fs: FileSystem, siteUrl: string, unopened: Map<string, number>): () => void {
   for (const folder of new Set([...unopened.keys()].map((path) => parent(`${DOCUMENT_ROOT}/${path}`)))) {
-    php.mkdir(folder);
+    fs.mkdirTree(folder);
   }
-  await php.mount(DOCUMENT_ROOT, (_, emscripten) => {
-    const fs = emscripten as unknown as FileSystem;
-    for (const [path, size] of unopened) {
-      const file = fs.create(`${DOCUMENT_ROOT}/${path}`);
-      delete file.contents;
-      file.usedBytes = size;
-      const open = () => {
-        // Opening to write has emptied it by now.
-        if (!unopened.delete(path) || file.usedBytes === 0) return;
-        file.contents = download(siteUrl + path.split('/').map(encodeURIComponent).join('/'));
-        file.usedBytes = file.contents.length;
-      };
-      file.stream_ops = { ...file.stream_ops, open };
-    }
-    return () => {
-      for (const path of unopened.keys()) if (!fs.analyzePath(`${DOCUMENT_ROOT}/${path}`).exists) unopened.delete(path);
+  for (const [path, size] of unopened) {
+    const file = fs.create(`${DOCUMENT_ROOT}/${path}`);
+    delete file.contents;
+    file.usedBytes = size;
+    const open = () => {
+      // Opening to write has emptied it by now.
+      if (!unopened.delete(path) || file.usedBytes === 0) return;
+      file.contents = download(siteUrl + path.split('/').map(encodeURIComponent).join('/'));
+      file.usedBytes = file.contents.length;
     };
-  });
+    file.stream_ops = { ...file.stream_ops, open };
+  }
+  return () => {
+    for (const path of unopened.keys()) if (!fs.analyzePath(`${DOCUMENT_ROOT}/${path}`).exists) unopened.delete(path);
+  };
 }
 
 /** Blocks, as PHP's `fopen` does. */

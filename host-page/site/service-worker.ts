@@ -6,13 +6,16 @@
 import { BLOB_PATH, type SiteRequest, type SiteResponse, splitScope } from './layout.js';
 
 // The DOM's types and the service worker's cannot share a project.
+interface FetchEvent {
+  request: Request;
+  clientId: string;
+  respondWith(response: Response | Promise<Response>): void;
+}
 declare const self: {
   skipWaiting(): void;
+  clients: { get(id: string): Promise<object | undefined> };
   addEventListener(type: 'install', listener: () => void): void;
-  addEventListener(
-    type: 'fetch',
-    listener: (event: { request: Request; respondWith(response: Response | Promise<Response>): void }) => void,
-  ): void;
+  addEventListener(type: 'fetch', listener: (event: FetchEvent) => void): void;
 };
 
 /** The server has these, and sends them without waiting for PHP. */
@@ -34,9 +37,22 @@ self.addEventListener('fetch', (event) => {
   } else if (place.path === BLOB_PATH) {
     event.respondWith(blob(url.searchParams));
   } else if (!CORE_ASSET.test(place.path)) {
-    event.respondWith(askPhp(place.scope, request));
+    const isBackgroundRead = request.method === 'GET' && request.mode !== 'navigate' && !request.destination;
+    event.respondWith(
+      isBackgroundRead && !request.keepalive ? readInTurn(place.scope, event) : askPhp(place.scope, request),
+    );
   }
 });
+
+/**
+ * The editors ask for dozens of things at once. Handing them to PHP one by one lets a navigation go first, after which
+ * the rest have no reader.
+ */
+function readInTurn(scope: string, { request, clientId }: FetchEvent): Promise<Response> {
+  return navigator.locks.request(`${scope}reads`, async () =>
+    clientId && !(await self.clients.get(clientId)) ? Response.error() : askPhp(scope, request),
+  );
+}
 
 async function askPhp(scope: string, request: Request): Promise<Response> {
   const message: SiteRequest = {

@@ -11,7 +11,7 @@ import wpConfig from '../php/wp-config.php';
 import type { Plugin } from '../plugin.js';
 import { CookieJar } from './cookies.js';
 import { DOCUMENT_ROOT, type SiteRequest, type SiteResponse, SQLITE_FOLDER } from './layout.js';
-import { removeFolder, startPhp, writeFiles } from './runtime.js';
+import { startPhp, writeFiles } from './runtime.js';
 
 export type SiteEvent =
   | { type: 'installing' }
@@ -83,7 +83,7 @@ export class Site {
   install({ slug, main, files }: Plugin): Promise<void> {
     return this.#inTurn(async () => {
       const folder = `${DOCUMENT_ROOT}/wp-content/plugins/${slug}`;
-      removeFolder(this.#php, folder);
+      if (this.#php.isDir(folder)) this.#php.rmdir(folder);
       writeFiles(this.#php, folder, files);
       this.#emit({ type: 'replaced' });
       const failure = await this.#command<string | null>(activateScript, { TOOLHOIST_PLUGIN: `${slug}/${main}` });

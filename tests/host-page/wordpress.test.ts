@@ -24,6 +24,10 @@ const PROBE = pluginPhp(
         @file_get_contents($_GET['url']),
         curl_exec(curl_init($_GET['url'])),
       ]),
+      'processes' => wp_send_json([function_exists('exec'), wp_mail('a@example.com', 'Hi', 'Hi')]),
+      'cached' => wp_send_json(count(glob(ini_get('opcache.file_cache') . '/*' . ABSPATH . 'wp-settings.php.bin'))),
+      'count' => exit(file_put_contents('/tmp/count', '.', FILE_APPEND) ? (string) filesize('/tmp/count') : ''),
+      'rewrite' => wp_send_json(file_put_contents('/tmp/made.php', "<?php return $_GET[n];") ? include '/tmp/made.php' : 0),
       'user' => wp_send_json([is_user_logged_in()]),
       'empty' => exit(status_header(204)),
       'fatal' => no_such_function(),
@@ -166,7 +170,7 @@ test('requests reach PHP as they would on a server', async () => {
   expect(await Promise.all(statuses)).toEqual([404, 400, 404]);
 });
 
-test('PHP has no network, and says so instead of hanging', async () => {
+test('PHP has no network or subprocesses, and says so instead of hanging', async () => {
   await steer(page, 'goto', '/');
   let connections = 0;
   const listener = createServer((socket) => {
@@ -177,6 +181,16 @@ test('PHP has no network, and says so instead of hanging', async () => {
   const answers = await fetchJson(`?probe=network&url=http://127.0.0.1:${(listener.address() as AddressInfo).port}/`);
   listener.close();
   expect([answers, connections]).toEqual([['The sandbox is offline.', false, false], 0]);
+  expect(await fetchJson('?probe=processes')).toEqual([false, false]);
+});
+
+test('PHP keeps compiled code, and does not work through the reads of a page that has left', async () => {
+  await steer(page, 'goto', '/');
+  expect(await fetchJson('?probe=cached')).toBe(1);
+  for (const n of [1, 2, 3]) expect(await fetchJson(`?probe=rewrite&n=${n}`), 'a file rewritten at once').toBe(n);
+  await site(page).evaluate(() => Promise.race(Array.from({ length: 200 }, (_, n) => fetch(`?probe=count&${n}`))));
+  await steer(page, 'goto', '/hello-world/');
+  expect(await fetchJson('?probe=count')).toBeLessThan(200);
 });
 
 test('an upload is stored and served, and outlives a fatal error, as do files that PHP has yet to read', async () => {
