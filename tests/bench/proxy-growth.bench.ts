@@ -70,7 +70,7 @@ test('start', async ({ browser, web }) => {
   const url = web.sitePage(() => tool('first'), { hosts: false, head: timed });
   const top = web.host.serve(
     `<iframe src="${url}"></iframe>${script(() => {
-      onload = async () => {
+      window.onload = async () => {
         const listed = new Promise(
           (resolve) => (document.modelContext.ontoolchange = () => resolve(performance.now())),
         );

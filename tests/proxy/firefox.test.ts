@@ -1,26 +1,11 @@
-import { execFileSync } from 'node:child_process';
-import puppeteer from 'puppeteer-core';
+import { launchFirefox } from '../support/firefox.js';
 import { expect, test } from '../support/stage.js';
 
 const WEBMCP = { 'dom.modelcontext.enabled': true, 'dom.modelcontext.testing.enabled': true };
-// Anything but loopback goes to a closed local port, so Firefox stays offline.
-const OFFLINE = {
-  'network.proxy.type': 1,
-  'network.proxy.socks': '127.0.0.1',
-  'network.proxy.socks_port': 9,
-  'network.proxy.socks5_remote_dns': true,
-};
 
 for (const hasWebMcp of [false, true]) {
   test(`the core flow works in Firefox ${hasWebMcp ? 'with' : 'without'} its WebMCP preferences`, async ({ web }) => {
-    const executablePath = execFileSync('sh', ['-c', 'command -v firefox-esr || command -v firefox'], {
-      encoding: 'utf8',
-    }).trim();
-    const browser = await puppeteer.launch({
-      browser: 'firefox',
-      executablePath,
-      extraPrefsFirefox: { ...OFFLINE, ...(hasWebMcp && WEBMCP) },
-    });
+    const browser = await launchFirefox(hasWebMcp ? WEBMCP : {});
     try {
       const page = await browser.newPage();
       await page.goto(web.topPage());

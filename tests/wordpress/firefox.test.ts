@@ -1,18 +1,9 @@
-import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
-import puppeteer from 'puppeteer-core';
+import { launchFirefox } from '../support/firefox.js';
 import { expect, test } from './fixtures.js';
-
-const executablePath = (process.env.PATH ?? '')
-  .split(delimiter)
-  .flatMap((folder) => [join(folder, 'firefox-esr'), join(folder, 'firefox')])
-  .find(existsSync);
 
 test("in Firefox, loading Abilities leaves the site's import map working", async ({ sites, host }) => {
   const site = await sites.server();
-  // Tests stay offline, and `localhost` needs no DNS.
-  const extraPrefsFirefox = { 'network.dns.disabled': true };
-  const browser = await puppeteer.launch({ browser: 'firefox', executablePath, extraPrefsFirefox });
+  const browser = await launchFirefox();
   try {
     const page = await browser.newPage();
     await page.goto(host.origin);

@@ -17,7 +17,7 @@ cargo xtask start [SERVE OPTIONS]   build, then serve the sandbox on loopback
 cargo xtask test [--long]           lint, build and run every test; --long adds the soak and long property runs
 cargo xtask build [PART]...         write dist/; parts: proxy, wordpress, check, host-page, cli, types
 cargo xtask lint                    formatters, linters and the type checker
-cargo xtask bench [SUITE]...        benchmarks; suites: proxy, features";
+cargo xtask bench [FILTER]...       benchmarks whose file name matches, such as proxy or features";
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();

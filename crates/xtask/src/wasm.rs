@@ -9,7 +9,14 @@ use xshell::{Shell, cmd};
 use crate::setup::{self, WASM_TARGET};
 
 /// Inlining every function that has one caller saves bytes, but gzip then finds fewer repeats.
-const OPTIMISE: [&str; 6] = ["--one-caller-inline-max-function-size=20", "-Oz", "-Oz", "--reorder-functions-by-name", "--strip-debug", "--strip-producers"];
+const OPTIMISE: [&str; 6] = [
+    "--one-caller-inline-max-function-size=20",
+    "-Oz",
+    "-Oz",
+    "--reorder-functions-by-name",
+    "--strip-debug",
+    "--strip-producers",
+];
 
 /// Writes the glue to `glue_folder` as `wasm.js` and `wasm.d.ts`, and the module to `output`.
 pub fn build(sh: &Shell, package: &str, glue_folder: &str, output: &str) -> Result<()> {
@@ -20,10 +27,18 @@ pub fn build(sh: &Shell, package: &str, glue_folder: &str, output: &str) -> Resu
 pub fn bind(sh: &Shell, compiled: &Path, glue_folder: &str, output: &str) -> Result<()> {
     let (glue, output) = (sh.current_dir().join(glue_folder), sh.current_dir().join(output));
     let modified = |file: &Path| file.metadata().and_then(|data| data.modified()).ok();
-    if modified(&glue.join("wasm.js")).min(modified(&output)) > modified(compiled).max(modified(&std::env::current_exe()?)) {
+    if modified(&glue.join("wasm.js")).min(modified(&output))
+        > modified(compiled).max(modified(&std::env::current_exe()?))
+    {
         return Ok(());
     }
-    Bindgen::new().input_path(compiled).out_name("wasm").web(true)?.typescript(true).omit_default_module_path(true).generate(&glue)?;
+    Bindgen::new()
+        .input_path(compiled)
+        .out_name("wasm")
+        .web(true)?
+        .typescript(true)
+        .omit_default_module_path(true)
+        .generate(&glue)?;
     cmd!(sh, "wasm-opt {OPTIMISE...} {glue}/wasm_bg.wasm -o {output}").quiet().run()?;
     Ok(())
 }

@@ -66,13 +66,20 @@ struct Offer {
     name: &'static str,
 }
 
+#[derive(Clone, Copy)]
+struct Call {
+    id: CallId,
+    /// The registration that held the name when the call came.
+    holder: Option<(DocumentId, u32)>,
+    by_gateway: bool,
+}
+
 #[derive(Default)]
 struct Model {
     documents: Vec<(DocumentId, usize)>,
     live: BTreeMap<usize, DocumentId>,
     offers: Vec<Offer>,
-    /// Each call, and the registration that held its name when it came.
-    calls: Vec<(CallId, Option<(DocumentId, u32)>, bool)>,
+    calls: Vec<Call>,
     waits: Vec<WaitId>,
 }
 
@@ -97,7 +104,7 @@ impl Model {
             pick(index, self.documents.len().min(4)).map(|back| self.documents[self.documents.len() - 1 - back])
         };
         let call =
-            |index: Index| pick(index, self.calls.len().min(4)).map(|back| self.calls[self.calls.len() - 1 - back].0);
+            |index: Index| pick(index, self.calls.len().min(4)).map(|back| self.calls[self.calls.len() - 1 - back].id);
         match step {
             Step::Hello(frame) => {
                 if let Some(&old) = self.live.get(&frame) {
@@ -125,7 +132,7 @@ impl Model {
                 let holder = self.holder(name).map(|offer| (offer.document, offer.registration));
                 let id =
                     page.call(if by_gateway { "playground_call_site_tool" } else { name }, json!({ "tool": name }));
-                self.calls.push((id, holder, by_gateway));
+                self.calls.push(Call { id, holder, by_gateway });
             }
             Step::Cancel(index) if let Some(call) = call(index) => page.handle(Input::Cancel(call)),
             Step::Consent(index, granted) if let Some(call) = call(index) => {
@@ -185,7 +192,7 @@ impl Model {
     }
 
     fn check_calls(&self, page: &Page) {
-        for &(id, holder, by_gateway) in &self.calls {
+        for &Call { id, holder, by_gateway } in &self.calls {
             let runs = page.sent.iter().filter_map(|(document, command)| match command {
                 Command::Run { call, registration, .. } if *call == id => Some((*document, registration.0)),
                 _ => None,

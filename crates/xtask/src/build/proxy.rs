@@ -8,7 +8,12 @@ use crate::wasm;
 
 pub fn build(sh: &Shell) -> Result<()> {
     let selection = ["--package", "toolhoist-host", "--no-default-features", "--features", "exports"];
-    wasm::bind(sh, &wasm::compile(sh, &selection, "toolhoist_host")?, "crates/host/js/generated", "dist/toolhoist.wasm")?;
+    wasm::bind(
+        sh,
+        &wasm::compile(sh, &selection, "toolhoist_host")?,
+        "crates/host/js/generated",
+        "dist/toolhoist.wasm",
+    )?;
     bundle(sh, "crates/host/js/toolhoist.ts", "dist/toolhoist.js").args(["--format=esm", "--minify"]).run()?;
     // The element imports the host as it is published, so a page that uses both loads the wasm once.
     let element = bundle(sh, "crates/host/js/element.ts", "dist/element.js").args(["--format=esm", "--minify"]);

@@ -1,0 +1,114 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { servePlayground } from '../support/playground/index.js';
+import { snippet } from '../support/snippets.js';
+import { expect, test } from '../support/stage.js';
+
+const ROOT = new URL('../../', import.meta.url);
+const read = (file: string | URL) => readFileSync(new URL(file, ROOT), 'utf8');
+const IMPORT_MAP = '<script type="importmap">{ "imports": { "toolhoist": "/dist/toolhoist.js" } }</script>';
+
+/** A site made of the manual's guest tag and its example tool. */
+function documentedSite(web): string {
+  web.site.serve(read('dist/guest.js'), { path: '/guest.js' });
+  const tag = snippet('docs/embedding.md', 'data-hosts').replace('https://host.example', web.host.url);
+  return web.site.serve(`${tag}<script type="module">${snippet('docs/guest.md', 'registerTool')}</script>`);
+}
+
+test('the guest tag, the example tool and the API example work together', async ({ page, web }) => {
+  const logged = page.waitForEvent('console', (message) => message.type() === 'log');
+  await page.goto(
+    web.host.serve(
+      `${IMPORT_MAP}<iframe src="${documentedSite(web)}"></iframe><script type="module">${snippet('docs/api.md', 'import')}</script>`,
+    ),
+  );
+  expect((await logged).text()).toBe('Hello, Ada');
+});
+
+test('the example failure is what a refused request gives', async ({ stage, web }) => {
+  const failure = JSON.parse(snippet('docs/api.md', '"isError": true'));
+  await stage.open(
+    web.sitePage(
+      (message) => tool('refused', () => Promise.reject({ message, code: 'rest_forbidden', data: { status: 403 } })),
+      { argument: failure.error.message },
+    ),
+  );
+  expect(await stage.call('refused')).toEqual(failure);
+});
+
+test("the agent's example navigates", async ({ page, web }) => {
+  web.sitePage(() => tool('admin'), { path: '/wp-admin/' });
+  const hostPageUrl = web.host.serve(
+    `<script type="module" src="/dist/element.js"></script><toolhoist-frame src="${web.sitePage()}" site-url="${web.site.url}">`,
+  );
+  const example = new (async () => {}).constructor(
+    'page',
+    'hostPageUrl',
+    `${snippet('docs/agents.md', 'page.webmcp')}; return result;`,
+  );
+  expect(JSON.stringify(await example(page, hostPageUrl))).toContain('admin');
+});
+
+test('the Playground example lifts its tools', async ({ stage, page, web }) => {
+  const playground = await servePlayground(web);
+  await stage.openTop(IMPORT_MAP + playground.head);
+  await page.evaluate(
+    (url) => connectPlayground(addFrame(url)),
+    playground.remotePage(playground.sitePage(() => tool('lifted'))),
+  );
+  await page.addScriptTag({ type: 'module', content: snippet('docs/playground.md', 'import') });
+  await stage.expectTop(['lifted']);
+});
+
+test('the Rust example runs as an app of its own', async ({ stage, page, web }) => {
+  expect(read('crates/host/examples/embed.rs')).toContain(snippet('docs/rust.md', 'Toolhoist::attach'));
+  const glue = web.host.serve(read('crates/host/examples/generated/wasm.js'), { path: '/embed.js' });
+  const wasm = web.host.serve(readFileSync(new URL('crates/host/examples/generated/embed.wasm', ROOT)), {
+    path: '/embed.wasm',
+  });
+  await stage.openTop();
+  const result = await page.evaluate(
+    async ([glue, wasm, site]) => {
+      const app = await import(glue);
+      await app.default({ module_or_path: wasm });
+      return app.embed(addFrame(site), 'from_rust');
+    },
+    [glue, wasm, web.sitePage(() => tool('from_rust'))],
+  );
+  expect([result, await stage.topNames()]).toEqual(['from_rust ran', ['from_rust']]);
+});
+
+test('every reason and code of the core is in the types and in troubleshooting', () => {
+  const names = (source: string) => [...source.matchAll(/^ +\w+ = "(\w+)",$/gm)].map(([, name]) => name);
+  const declared = (file: string, name: string) =>
+    names(read(`crates/core/src/${file}.rs`).split(`pub enum ${name} {`)[1].split('}')[0]);
+  const all = [
+    ...declared('status', 'Reason'),
+    ...declared('failure', 'FailureCode'),
+    ...declared('timeline', 'Refusal'),
+  ];
+  expect(all).toHaveLength(23);
+  expect(all.filter((name) => !read('docs/troubleshooting.md').includes(`| \`${name}\` |`))).toEqual([]);
+  expect(all.filter((name) => !read('crates/host/js/types.ts').includes(`'${name}'`))).toEqual([]);
+});
+
+test('every link in the manual leads somewhere, and the README links every page', () => {
+  const pages = readdirSync(new URL('docs', ROOT))
+    .filter((name) => name.endsWith('.md'))
+    .map((name) => `docs/${name}`);
+  const anchors = (text: string) =>
+    [...text.matchAll(/^#+ (.*)$/gm)].map(
+      ([, title]) =>
+        `#${title
+          .toLowerCase()
+          .replace(/[^\w -]/g, '')
+          .replaceAll(' ', '-')}`,
+    );
+  const broken = ['README.md', ...pages].flatMap((page) =>
+    [...read(page).matchAll(/\]\((?!https?:)([^)]+)\)/g)]
+      .map(([, link]) => new URL(link, new URL(page, ROOT)))
+      .filter((target) => !existsSync(target) || (target.hash && !anchors(read(target)).includes(target.hash)))
+      .map((target) => `${page}: ${target}`),
+  );
+  expect(broken).toEqual([]);
+  expect(pages.filter((page) => !read('README.md').includes(`(${page})`))).toEqual([]);
+});
