@@ -19,6 +19,7 @@ export interface Pin {
 
 export type Progress = (message: string) => void;
 
+const REMINDER_SECONDS = 10;
 const PARTIAL = 'partial-';
 const ABANDONED_AFTER_MS = 24 * 60 * 60 * 1000;
 
@@ -40,6 +41,12 @@ export async function cached(pin: Pin, onProgress: Progress): Promise<string> {
   if (existsSync(folder)) return folder;
 
   const work = await workFolder(cache);
+  // npm tells nothing of how far it has come.
+  let seconds = 0;
+  const reminder = setInterval(() => {
+    seconds += REMINDER_SECONDS;
+    onProgress(`Still downloading ${pin.label} after ${seconds} s`);
+  }, REMINDER_SECONDS * 1000);
   try {
     onProgress(`Downloading ${pin.label}, on first use only`);
     const tarball = await download(pin, work);
@@ -50,6 +57,7 @@ export async function cached(pin: Pin, onProgress: Progress): Promise<string> {
     });
     return folder;
   } finally {
+    clearInterval(reminder);
     await rm(work, { recursive: true, force: true });
   }
 }

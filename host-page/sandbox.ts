@@ -11,6 +11,7 @@ import type { Site, SiteEvent } from './site/worker.js';
 import type { State } from './state.js';
 
 export const ADMINISTRATOR = 'admin';
+const ANSWER_TIMEOUT_MS = 10_000;
 const LOAD_TIMEOUT_MS = 60_000;
 
 export class Sandbox {
@@ -43,6 +44,11 @@ export class Sandbox {
     const [proxy] = await Promise.all([attach(iframe, { builtins: { siteUrl }, recordPayloads: true }), loaded]);
 
     const sandbox = new Sandbox(proxy, siteUrl, state, iframe);
+    // A frame fires `load` for an error page too.
+    const silence = new Promise((resolve) => setTimeout(resolve, ANSWER_TIMEOUT_MS));
+    if (!(await Promise.race([sandbox.#frame.answer(), silence]))) {
+      throw new Error(`The site at ${config.siteOrigin} did not load. If you forward ports, forward that one too.`);
+    }
     const [versions, plugins] = await Promise.race([
       Promise.all([
         sandbox.#site.boot(siteUrl, location.origin, callback(sandbox.#onSiteEvent)),

@@ -36,6 +36,10 @@ export class Frame {
     });
   }
 
+  answer(): true {
+    return true;
+  }
+
   /** Rejects if the PHP worker cannot load. */
   async failure(): Promise<never> {
     await workerFailed;

@@ -111,4 +111,12 @@ test('a boot that fails says why', async ({ page, context }) => {
   await context.route('**/wordpress.zip', (route) => route.fulfill({ status: 500, body: 'The disk is unreadable.' }));
   await expect(boot(page, sandbox.url)).rejects.toThrow('The disk is unreadable.');
   await expect(page.getByRole('alert')).toHaveText(/WordPress could not start.*The disk is unreadable\./);
+
+  await page.clock.install();
+  await context.route('**/frame.html', (route) => route.abort());
+  await page.reload();
+  await expect(async () => {
+    await page.clock.fastForward(10_000);
+    expect(await page.getByRole('alert').innerText()).toContain('If you forward ports, forward that one too.');
+  }).toPass();
 });

@@ -92,8 +92,8 @@ test('two runs at once end with one complete folder, which later runs use with n
   const runs = [fetchSample(), fetchSample()];
   for (const download of await requested(2)) download.end(tarball);
   const [first, second] = await Promise.all(runs);
-  expect(first.messages).toBe('Downloading Sample, on first use only\n');
-  expect(second).toEqual(first);
+  expect(first.messages).toContain('Downloading Sample, on first use only');
+  expect(second.folder).toBe(first.folder);
   expect(readdirSync(first.folder, { recursive: true })).toEqual(['kept', join('kept', 'a.txt')]);
   expect(cacheEntries()).toHaveLength(1);
   expect(await fetchSample({}, { PATH: '' })).toEqual({ folder: first.folder, messages: '' });

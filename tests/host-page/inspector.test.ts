@@ -178,6 +178,7 @@ test('the timeline draws a lane per tool across pages, lists the records and exp
   await expect(lane('playground_execute_php').locator('.mark.dropped').last()).toBeVisible();
   expect(await lane('show_banner').locator('.span.mirrored').count()).toBeGreaterThan(1);
 
+  await expect(page.locator('.page').last()).toHaveText('/sample-page/');
   await page.locator('.page').last().click();
   await expect(field('Time range').locator(':checked')).toHaveText('/sample-page/');
   await expect(lane('show_banner').locator('.mark.call')).toHaveCount(1);
