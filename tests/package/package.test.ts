@@ -99,8 +99,8 @@ for (const [from, prepare] of [
       );
       const importAll = `const before = Object.keys(globalThis).join();
         for (const entry of ['', '/element', '/guest', '/site-kit']) await import('toolhoist' + entry);
-        console.log(before === Object.keys(globalThis).join());`;
-      expect(await run(app, 'node', '--input-type=module', '-e', importAll)).toBe('true\n');
+        process.stdout.write(String(before === Object.keys(globalThis).join()));`;
+      expect(await run(app, 'node', '--input-type=module', '-e', importAll)).toBe('true');
     });
 
     if (prepare !== packTarball) return;

@@ -173,3 +173,10 @@ test("PHP's empty lists are repaired at any depth, and limits are named", async 
     { tool: 'deep', reason: 'too_large', message: expect.stringContaining('64 levels') },
   ]);
 });
+
+test('a console that throws does not stop the proxy', async ({ stage, web, page }) => {
+  await stage.openTop();
+  await page.evaluate(() => void (console.warn = () => undefined.crash));
+  await stage.open(web.sitePage(() => ['playground_dropped', 'kept'].map((name) => tool(name))));
+  expect(await stage.agentCall('kept')).toBe('kept ran');
+});

@@ -10,7 +10,7 @@ use js_sys::{Function, Promise};
 use toolhoist_core::{CallId, Config, Effect, Input, Millis, PageValue, Proxy};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
-use web_sys::{Performance, Window, console};
+use web_sys::{Performance, Window};
 
 use crate::Notice;
 use crate::callers::Callers;
@@ -162,7 +162,7 @@ impl Driver {
                 (page.notify)(Notice::Changed);
             }
             (Effect::Recorded, Some(page)) => (page.notify)(Notice::Recorded),
-            (Effect::Warn(warning), _) => console::warn_2(&"%s".into(), &warning.into()),
+            (Effect::Warn(warning), _) => self.warn("%s", &warning.into()),
             (Effect::Finish, Some(page)) => {
                 self.attachment.take();
                 if let Some(playground) = page.playground.take() {
@@ -178,11 +178,18 @@ impl Driver {
             answer,
             Box::new(move |driver, answer| {
                 if let Err(error) = &answer {
-                    console::warn_2(&"Toolhoist: authorize threw, so the call is denied.".into(), error);
+                    driver.warn("Toolhoist: authorize threw, so the call is denied.", error);
                 }
                 driver.handle(Input::Consent { call, granted: answer == Ok(JsValue::TRUE) });
             }),
         );
+    }
+
+    fn warn(&self, format: &str, value: &JsValue) {
+        // Some pages make the console throw, which must not cut the queue of effects short.
+        if let Some(console) = Js(self.window.clone().into()).get("console") {
+            console.invoke("warn", &[&format.into(), value]);
+        }
     }
 
     fn timer_for(self: &Rc<Self>, time: Millis) -> Option<Timer> {

@@ -5,10 +5,10 @@
 //! use toolhoist_host::{Notice, Toolhoist};
 //! use wasm_bindgen::JsValue;
 //!
-//! fn embed(iframe: web_sys::HtmlIFrameElement) -> Result<Toolhoist, JsValue> {
-//!     Toolhoist::attach(iframe, &JsValue::UNDEFINED, |notice| {
+//! fn embed(iframe: web_sys::HtmlIFrameElement, redraw: fn()) -> Result<Toolhoist, JsValue> {
+//!     Toolhoist::attach(iframe, &JsValue::UNDEFINED, move |notice| {
 //!         if notice == Notice::Changed {
-//!             web_sys::console::log_1(&"The site's tools changed.".into());
+//!             redraw();
 //!         }
 //!     })
 //! }
