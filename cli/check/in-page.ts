@@ -31,12 +31,13 @@ export async function tapProxy() {
     call: async (tool: string, input: string) => JSON.stringify(await proxy.call(tool, JSON.parse(input))) ?? 'null',
     async look(): Promise<string> {
       const count = records.length;
-      const names = count > 0 ? await listed() : undefined;
+      const hasChanged = () => records.some(({ type }) => type !== 'call');
+      const names = hasChanged() ? await listed() : undefined;
       const fatals = state?.problems.filter((problem) => !reported.has(problem) && reported.add(problem)) ?? [];
       const seen: Seen = {
         // A change during the wait leaves the two lists out of step.
         listed: records.length === count ? names : undefined,
-        tools: records.length > 0 ? proxy.tools : undefined,
+        tools: hasChanged() ? proxy.tools : undefined,
         records: records.splice(0),
         timelineNow: Math.max(0, performance.now() - attachedAt),
         fatals: fatals.map(({ detail }) => detail),

@@ -22,6 +22,10 @@ export async function runCheck(args: string[]): Promise<number> {
   const { url, plugins, timeoutMs, account, storageState, json, junit, html } = settings;
   // With --json, standard output holds the JSON and nothing else.
   const screen = json ? process.stderr : process.stdout;
+  // A reader that stops early, as `head` does, must not cost the reports or the exit code.
+  process.stdout.on('error', (error) => {
+    if (error.code !== 'EPIPE') throw error;
+  });
   const color = process.env.FORCE_COLOR ? process.env.FORCE_COLOR !== '0' : Boolean(screen.isTTY && screen.hasColors());
   const target = url ?? plugins.map((path) => basename(resolve(path))).join(', ');
   const run = await startRun(

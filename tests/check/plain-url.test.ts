@@ -72,7 +72,7 @@ test('steps follow links, slow answers and history, and absence waits for pendin
     { click: '#gone' },
     { reload: true },
   );
-  const result = await report([steps, '--url', first, '--timeout', '2']);
+  const result = await report([steps, '--url', first, '--timeout', '3']);
   const statuses = result.steps.map(({ status }) => status[0]).join('');
   expect(statuses, result.text).toBe('pfpppppppfs');
   expect(result.failures).toEqual([

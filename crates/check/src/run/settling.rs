@@ -12,21 +12,21 @@ const QUIET_MS: f64 = 100.0;
 #[derive(Default)]
 pub struct Settling {
     began: f64,
-    active: f64,
+    /// Counted from an observation, so that one slow look between a request and its timer is not taken for quiet.
+    quiet_since: Option<f64>,
     pub is_settled: bool,
 }
 
 impl Settling {
     pub fn restart(&mut self, now: f64) {
-        *self = Self { began: now, active: now, is_settled: false };
+        *self = Self { began: now, quiet_since: None, is_settled: false };
     }
 
     pub fn observe(&mut self, seen: &Observation) {
         let age = seen.now - self.began;
         let awaits_timer = seen.next_timer.is_some_and(|delay| age + delay <= TIMER_HORIZON_MS);
-        if awaits_timer || seen.requests > 0 || !seen.records.is_empty() {
-            self.active = seen.now;
-        }
-        self.is_settled = seen.now - self.active >= QUIET_MS || age >= LONGEST_MS;
+        let is_quiet = !awaits_timer && seen.requests == 0 && seen.records.is_empty();
+        self.quiet_since = is_quiet.then(|| self.quiet_since.unwrap_or(seen.now));
+        self.is_settled = self.quiet_since.is_some_and(|since| seen.now - since >= QUIET_MS) || age >= LONGEST_MS;
     }
 }

@@ -1,7 +1,8 @@
 use serde_json::{Value, json};
 use toolhoist_check::report::{Report, StepStatus};
+use toolhoist_check::run::Run;
 
-use crate::support::{Browser, SITE, codes, tool};
+use crate::support::{Browser, SITE, codes, options, read, tool};
 
 fn first_message(report: &Report) -> Option<&str> {
     report.steps.iter().find_map(|step| step.message.as_deref())
@@ -172,4 +173,16 @@ fn a_view_transition_that_was_cut_short_is_no_fault_of_the_page() {
     let message = "InvalidStateError: Transition was aborted because of invalid state. ViewTransition opt-in disabled";
     let errors = json!({ "errors": [{ "message": message, "url": "", "line": 1 }] });
     assert!(Browser::with(&["a"]).answering("open", errors).tour().findings.is_empty());
+}
+
+#[test]
+fn one_slow_look_that_finds_nothing_is_not_quiet() {
+    let mut run = Run::new(options());
+    run.read_scenario("s.json", r#"{ "steps": [{ "expect": { "absent": ["a"] } }] }"#).unwrap();
+    run.begin_in_sandbox(SITE.parse().unwrap(), 0.0).unwrap();
+    run.advance(None);
+    let mut goes_on = |now: f64, requests: u8| {
+        run.advance(Some(read(&json!({ "now": now, "url": SITE, "requests": requests })))).is_some()
+    };
+    assert_eq!([goes_on(0.0, 1), goes_on(900.0, 0), goes_on(1000.0, 0)], [true, true, false]);
 }
