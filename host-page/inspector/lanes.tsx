@@ -72,7 +72,7 @@ export function Lanes({ chart, select }: { chart: Chart; select(tool: string): v
         {visible.map(({ row }) => (
           <div key={row.tool} class="lane">
             <button type="button" title={row.tool} onClick={() => select(row.tool)}>
-              {row.tool}
+              <bdi dir="ltr">{row.tool}</bdi>
             </button>
             <div class="track">
               {drawable(row.spans, range, ({ status }) => status).map(({ item, key, style }) => (

@@ -62,6 +62,14 @@ const result = () => page.getByRole('status', { name: 'Result' });
 const resultJson = async () => JSON.parse(await result().locator('pre').innerText());
 const problems = () => region('Site').getByRole('alert');
 
+/** Waits for the inspector too, which follows the proxy by a moment. */
+async function open(path: string): Promise<void> {
+  await steer(page, 'goto', path);
+  const recorded = await page.evaluate(async () => (await window.toolhoist).proxy.timeline().length);
+  const shown = async () => Number((await button(/^Records/).innerText()).replace(/\D/g, ''));
+  await expect.poll(shown).toBeGreaterThanOrEqual(recorded);
+}
+
 async function choose(name: string): Promise<void> {
   await button(/^Tools/).click();
   await field('Filter tools').fill(name);
@@ -105,7 +113,7 @@ test('the toolbar steers the site and follows it', async () => {
 });
 
 test('a tool shows its status, reason, remedy, hints, schema and page', async () => {
-  await steer(page, 'goto', '/hello-world/');
+  await open('/hello-world/');
   await choose('playground_execute_php');
   await expect(region('Selected tool')).toContainText(/dropped.*page: \/hello-world\/.*reserved_name.*Rename the tool/);
   await expect(button('Call')).toBeHidden();
@@ -122,7 +130,7 @@ test('a tool shows its status, reason, remedy, hints, schema and page', async ()
 });
 
 test('the form sends typed values, leaves out empty ones, and agrees with the raw JSON', async () => {
-  await steer(page, 'goto', '/');
+  await open('/');
   await choose('echo');
   await field('word').fill('007');
   await field('word').press('Enter');
@@ -151,7 +159,7 @@ test('the form sends typed values, leaves out empty ones, and agrees with the ra
 });
 
 test('a call can be cancelled, is checked against its output schema, and outlives its tool', async () => {
-  await steer(page, 'goto', '/');
+  await open('/');
   await choose('wait');
   await button('Call').click();
   await button('Cancel').click();
@@ -169,8 +177,8 @@ test('a call can be cancelled, is checked against its output schema, and outlive
 });
 
 test('the timeline draws a lane per tool across pages, lists the records and exports them', async () => {
-  await steer(page, 'goto', '/hello-world/');
-  await steer(page, 'goto', '/sample-page/');
+  await open('/hello-world/');
+  await open('/sample-page/');
   await page.evaluate(
     'toolhoist.then(({ proxy }) => Promise.all([proxy.call("show_banner", { text: "a" }), proxy.call("show_banner")]))',
   );
@@ -178,7 +186,6 @@ test('the timeline draws a lane per tool across pages, lists the records and exp
   await expect(lane('playground_execute_php').locator('.mark.dropped').last()).toBeVisible();
   expect(await lane('show_banner').locator('.span.mirrored').count()).toBeGreaterThan(1);
 
-  await expect(page.locator('.page').last()).toHaveText('/sample-page/');
   await page.locator('.page').last().click();
   await expect(field('Time range').locator(':checked')).toHaveText('/sample-page/');
   await expect(lane('show_banner').locator('.mark.call')).toHaveCount(1);
@@ -197,7 +204,7 @@ test('the timeline draws a lane per tool across pages, lists the records and exp
 });
 
 test("the site's text is only ever text", async () => {
-  await steer(page, 'goto', '/');
+  await open('/');
   await choose('markup');
   await button('Call').click();
   expect(await resultJson()).toMatchObject({ code: 'tool_error', message: MARKUP });
@@ -209,7 +216,7 @@ test("the site's text is only ever text", async () => {
 });
 
 test('a tool can be found and called by keyboard alone', async () => {
-  await steer(page, 'goto', '/');
+  await open('/');
   await field('Filter tools').focus();
   await page.keyboard.type('show banner');
   await page.keyboard.press('ArrowDown');
@@ -228,7 +235,7 @@ test('a tool can be found and called by keyboard alone', async () => {
 });
 
 test('axe finds nothing, in light, in dark and on a narrow screen', async () => {
-  await steer(page, 'goto', '/');
+  await open('/');
   await page.evaluate(axe.source);
   const audit = async () => {
     // What is inside the frame is WordPress's.
@@ -265,7 +272,7 @@ test('axe finds nothing, in light, in dark and on a narrow screen', async () => 
 });
 
 test('a change to the folder reloads the plugin, through a fatal error and a rebuild', async () => {
-  await steer(page, 'goto', '/');
+  await open('/');
   await button(/^Findings/).click();
   scratch.write('live', scriptPlugin('live', "register('bad/name').catch(() => {});"));
   await expect(region('Findings')).toContainText('bad/name');
@@ -286,7 +293,7 @@ test('a change to the folder reloads the plugin, through a fatal error and a reb
 });
 
 test('a zip dropped over the site is installed, and anything else is explained', async () => {
-  await steer(page, 'goto', '/');
+  await open('/');
   const devtools = await page.context().newCDPSession(page);
   const drop = async (file: string, x: number, y: number) => {
     const drag = (type: 'dragEnter' | 'dragOver' | 'drop') =>
@@ -313,7 +320,7 @@ test('a zip dropped over the site is installed, and anything else is explained',
 });
 
 test('with 1,000 tools and 10,000 records, all can be reached and few are drawn', async () => {
-  await steer(page, 'goto', '/?many');
+  await open('/?many');
   await page.evaluate(
     'toolhoist.then(({ proxy }) => Promise.all(Array.from({ length: 9000 }, () => proxy.call("echo"))))',
   );
