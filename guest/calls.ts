@@ -1,34 +1,54 @@
 // Runs a tool, and puts what came of it on the wire.
 
-import { type Dictionary, fire, isObject } from './registry.js';
+import { fire } from './events.js';
+import { type Dictionary, isObject } from './registry.js';
 import { note, type Registration } from './state.js';
 import { JSON_TEXT, PRIMITIVE, type Send, THREW, UNSERIALIZABLE } from './wire.js';
 
-export async function invoke(
-  { name, execute }: Pick<Registration, 'name' | 'execute'>,
-  input: object,
-  signal = new AbortController().signal,
-  onAsking?: (began: boolean) => void,
-): Promise<unknown> {
-  const requestUserInteraction = async (callback: () => unknown) => {
-    note('legacy', 'requestUserInteraction');
-    onAsking?.(true);
+/** One run of a tool, or of a service, which has no name and fires no events. */
+export class Run {
+  readonly #controller = new AbortController();
+
+  constructor(readonly tool: Pick<Registration, 'name' | 'execute'>) {}
+
+  /** Gives what the tool returns, or throws what it throws. */
+  start(input: object, onAsking?: (began: boolean) => void): unknown {
+    const { name, execute } = this.tool;
+    const requestUserInteraction = async (callback: () => unknown) => {
+      note('legacy', 'requestUserInteraction');
+      onAsking?.(true);
+      try {
+        return await callback();
+      } finally {
+        onAsking?.(false);
+      }
+    };
     try {
-      return await callback();
+      return execute(input, { signal: this.#controller.signal, requestUserInteraction });
     } finally {
-      onAsking?.(false);
+      if (name) fire('toolactivated', name);
     }
-  };
-  try {
-    return execute(input, { signal, requestUserInteraction });
-  } finally {
-    if (name) fire('toolactivated', name);
+  }
+
+  cancel(): void {
+    this.#controller.abort();
+    if (this.tool.name) fire('toolcancel', this.tool.name);
   }
 }
 
-export function cancel(controller: AbortController, name: string): void {
-  controller.abort();
-  if (name) fire('toolcancel', name);
+/** A run for a caller in this document, which ends early if that caller aborts. */
+export function runLocally(tool: Registration, input: object, signal?: AbortSignal): Promise<unknown> {
+  const run = new Run(tool);
+  let onAbort = () => {};
+  return new Promise((resolve, reject) => {
+    onAbort = () => {
+      reject(signal?.reason);
+      run.cancel();
+    };
+    signal?.throwIfAborted();
+    signal?.addEventListener('abort', onAbort);
+    Promise.resolve(run.start(input)).then(resolve, reject);
+  }).finally(() => signal?.removeEventListener('abort', onAbort));
 }
 
 export function sendResult(send: Send, call: number, value: unknown): void {

@@ -8,7 +8,8 @@ import { GOODBYE, LEAVING, VERSION } from './wire.js';
 /** How long after `load`, or after a host let go, another has to invite before the native context gets the tools. */
 const HOST_WAIT_MS = 300;
 
-export function connect(listedHosts: (string | undefined)[]): void {
+/** `listedHosts` is origins separated by spaces. This runs before the page is parsed, so what can wait for a host does. */
+export function connect(listedHosts: string): void {
   // Read now: a page's own `var parent` would replace it later.
   const ancestors: Window[] = [];
   for (let frame: Window = window; frame !== frame.parent; frame = frame.parent) ancestors.push(frame.parent);
@@ -26,7 +27,8 @@ export function connect(listedHosts: (string | undefined)[]): void {
     if (!host || !data?.toolhoist) return;
     if (data.type === 'probe') post(host, '*', 'knock');
     if (data.type !== 'invite' || data.toolhoist !== VERSION || hosts.has(proxy) || origin === 'null') return;
-    if (!listedHosts.includes(origin)) return post(host, origin, 'unlisted', { proxy });
+    const isListed = listedHosts.split(/\s+/).some((listed) => URL.parse(listed)?.origin === origin);
+    if (!isListed) return post(host, origin, 'unlisted', { proxy });
     const { port1, port2 } = new MessageChannel();
     setUnhosted(false);
     post(host, origin, 'hello', { proxy, url: location.href }, [port2]);
@@ -34,6 +36,7 @@ export function connect(listedHosts: (string | undefined)[]): void {
       if (reconnect) knock();
       awaitHost();
     });
+    listen();
   };
 
   let markLoaded = () => {};
@@ -44,16 +47,17 @@ export function connect(listedHosts: (string | undefined)[]): void {
     markLoaded();
     awaitHost();
   };
-  const listeners = {
-    message: onMessage,
-    load: onLoad,
-    pageshow: (event: PageTransitionEvent) => event.persisted && knock(),
-    pagehide: () => broadcast(GOODBYE, 0),
-    beforeunload: () => broadcast(LEAVING, 1, location.href),
-    popstate: () => broadcast(LEAVING, 0, location.href),
-  };
+  const onShow = (event: PageTransitionEvent) => event.persisted && knock();
+  const onHide = () => broadcast(GOODBYE, 0);
+  const onNavigation = (event: Event) => broadcast(LEAVING, Number(event.type !== 'popstate'), location.href);
   const listen = () => {
-    for (const [type, listener] of Object.entries(listeners)) addEventListener(type, listener as EventListener);
+    addEventListener('message', onMessage);
+    addEventListener('load', onLoad);
+    if (!hosts.size) return;
+    addEventListener('pageshow', onShow);
+    addEventListener('pagehide', onHide);
+    addEventListener('beforeunload', onNavigation);
+    addEventListener('popstate', onNavigation);
   };
   listen();
   // `document.open()` erases every listener, but not an observer.

@@ -6,8 +6,7 @@ const isInstalled = () => (document as { modelContext?: { toolhoist?: boolean } 
 
 // The first test lets a server import this file unharmed.
 if (globalThis.top && window !== top && !isInstalled()) {
-  const hosts = document.currentScript?.dataset.hosts?.match(/\S+/g) ?? [origin];
-  connect(hosts.map((host) => URL.parse(host)?.origin));
+  connect(document.currentScript?.getAttribute('data-hosts')?.trim() || origin);
   keepNativeContext();
   install();
 }

@@ -1,6 +1,6 @@
 // The port to one proxy.
 
-import { cancel, invoke, sendResult, sendThrow } from './calls.js';
+import { Run, sendResult, sendThrow } from './calls.js';
 import { byId, catchUp, type Execute, hosts, noteForms } from './state.js';
 import { ABORT, ASKING, GOODBYE, LOCATE, MISSING, PING, PONG, RELEASE, REQUEST, RUN, type Send } from './wire.js';
 
@@ -10,7 +10,7 @@ const QUIET_TURNS = 6;
 /** `onRelease` runs when the host ends the link. */
 export function openLink(proxy: unknown, port: MessagePort, onRelease: (reconnect: number) => void): void {
   let outbox: unknown[] = [];
-  const running = new Map<number, [AbortController, string]>();
+  const running = new Map<number, Run>();
 
   const flush = () => {
     if (outbox.length) port.postMessage(outbox);
@@ -19,14 +19,13 @@ export function openLink(proxy: unknown, port: MessagePort, onRelease: (reconnec
   const flushWhenQuiet = async () => {
     for (let seen = 0; seen < outbox.length; ) {
       seen = outbox.length;
-      for (let turn = QUIET_TURNS; turn--; ) await 0;
+      for (let turn = QUIET_TURNS; turn-- && outbox.length; ) await 0;
     }
     flush();
   };
   const abort = (id: number) => {
-    const call = running.get(id);
+    running.get(id)?.cancel();
     running.delete(id);
-    if (call) cancel(...call);
   };
   const close = () => {
     flush();
@@ -47,18 +46,16 @@ export function openLink(proxy: unknown, port: MessagePort, onRelease: (reconnec
 
   const run = async (call: number, tool: { name: string; execute: Execute } | undefined, input: string) => {
     if (!tool?.execute) return send(MISSING, call);
-    const controller = new AbortController();
-    running.set(call, [controller, tool.name]);
+    const started = new Run(tool);
+    running.set(call, started);
     try {
-      sendResult(
-        send,
-        call,
-        await invoke(tool, JSON.parse(input), controller.signal, (began) => send(ASKING, call, began)),
-      );
+      sendResult(send, call, await started.start(JSON.parse(input), (began) => send(ASKING, call, began)));
     } catch (thrown) {
       sendThrow(send, call, thrown);
     }
     running.delete(call);
+    // With no other result to wait for, the batch is whole.
+    if (!running.size) flush();
   };
 
   // The WordPress plugin defines this, so that one REST client serves Abilities and `playground_request`.

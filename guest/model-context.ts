@@ -1,7 +1,8 @@
 // The `modelContext` that plugins see: the current draft, and the older shapes that most of them still use.
 
-import { cancel, invoke } from './calls.js';
-import { context, type Dictionary, fail, isObject, register, secureOrigins, unregister } from './registry.js';
+import { runLocally } from './calls.js';
+import { context } from './events.js';
+import { type Dictionary, fail, isObject, register, secureOrigins, unregister } from './registry.js';
 import { byName, note, waitFor } from './state.js';
 
 const HINTS = { consequentialHint: false, debugging: false, readOnlyHint: false, untrustedContentHint: false };
@@ -28,24 +29,17 @@ const methods = {
     const text =
       (isObject(tool) && isObject(input) && JSON.stringify(input)) || fail('The tool and input must be objects');
     const signal = options?.signal;
-    const controller = new AbortController();
     const failed = () => fail('The tool is unknown, or its invocation failed', 'UnknownError');
     signal?.throwIfAborted();
     const registration = byName.get(tool.name) ?? failed();
     await 0;
-    return new Promise((resolve, reject) => {
-      const onAbort = () => {
-        reject(signal?.reason);
-        cancel(controller, tool.name);
-      };
+    try {
+      const value = await runLocally(registration, JSON.parse(text), signal);
+      return `${isObject(value) ? JSON.stringify(value) : value}` || 'Operation succeeded';
+    } catch {
       signal?.throwIfAborted();
-      signal?.addEventListener('abort', onAbort);
-      invoke(registration, JSON.parse(text), controller.signal)
-        .then((value) => `${isObject(value) ? JSON.stringify(value) : value}` || 'Operation succeeded')
-        .catch(failed)
-        .finally(() => signal?.removeEventListener('abort', onAbort))
-        .then(resolve, reject);
-    });
+      return failed();
+    }
   },
 
   provideContext(given?: { tools?: Dictionary[] }) {
@@ -68,11 +62,6 @@ const methods = {
 
 export function install(): void {
   Object.assign(context, methods, { toolhoist: true });
-  for (const type of ['toolchange', 'toolactivated', 'toolcancel']) {
-    const handlers = context as unknown as Record<string, EventListener | null>;
-    handlers[`on${type}`] = null;
-    context.addEventListener(type, (event) => handlers[`on${type}`]?.(event));
-  }
   const define = (holder: object, get: () => EventTarget) =>
     // Polyfills assign to it, which without a setter would throw in strict code and take the plugin down.
     Object.defineProperty(holder, 'modelContext', { configurable: true, enumerable: true, get, set() {} });

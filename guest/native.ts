@@ -1,6 +1,6 @@
 // While no host has admitted this document, its tools go to the frame's own context, so that they are never hidden for nothing.
 
-import { invoke } from './calls.js';
+import { runLocally } from './calls.js';
 import { byId, type Registration } from './state.js';
 
 interface NativeContext {
@@ -24,7 +24,8 @@ export async function offerNatively(registration: Registration): Promise<void> {
   const { name, text, exposedTo } = registration;
   registration.native = new AbortController();
   const { signal } = registration.native;
-  const execute = (input: object, options?: { signal?: AbortSignal }) => invoke(registration, input, options?.signal);
+  const execute = (input: object, options?: { signal?: AbortSignal }) =>
+    runLocally(registration, input, options?.signal);
   try {
     const accepted = context.registerTool({ ...JSON.parse(text), execute }, { signal, exposedTo });
     signal.onabort = () => context.unregisterTool?.(name);

@@ -1,22 +1,18 @@
 // Registers tools, rejecting what Chromium rejects in the order that it does.
 
+import { fire } from './events.js';
 import { offerNatively } from './native.js';
 import { broadcast, byId, byName, type Execute, note, type Registration } from './state.js';
 import { REGISTER, WITHDRAW } from './wire.js';
 
 export type Dictionary = Record<string, unknown>;
 
-export const context = new EventTarget();
 let lastId = 0;
 
 export const isObject = (value: unknown): value is Dictionary => Object(value) === value;
 
 export function fail(message: string, name?: string): never {
   throw name ? new DOMException(message, name) : new TypeError(message);
-}
-
-export function fire(type: string, toolName?: string): void {
-  context.dispatchEvent(Object.assign(new Event(type), toolName && { toolName }));
 }
 
 /** Chromium ignores these members, so one that JSON cannot carry is left out and does not cost the tool. */

@@ -44,9 +44,9 @@ const GATEWAY = [
   ['`timeline()`', 'proxy.timeline()', 1],
 ] as const;
 
-async function addOne(entry) {
+async function addOne(entry, prefix) {
   const samples = [];
-  for (let round = 0; round < ROUNDS; round++) samples.push(await entry.register(`added${round}_`, 1));
+  for (let round = 0; round < ROUNDS; round++) samples.push(await entry.register(`${prefix}${round}_`, 1));
   return samples;
 }
 
@@ -81,9 +81,9 @@ test("the proxy's interfaces", async ({ browser, web }) => {
     add('One small call', await time(entry, "agent('small', { id: 1 })", 200));
     add('1 MB result', await time(entry, "agent('posts', { count: 1000 })", 2));
     await entry.register('few', 50);
-    add('One tool added to 50', await addOne(entry));
+    add('One tool added to 50', await addOne(entry, 'a'));
     await entry.register('many', 450);
-    add('One tool added to 500', await addOne(entry));
+    add('One tool added to 500', await addOne(entry, 'b'));
     await entry.page.close();
   }
   printTable(

@@ -1,4 +1,4 @@
-import { expect, script, test } from '../support/stage.js';
+import { script, test } from '../support/stage.js';
 import { CONTENDERS, enter, LIFTED } from './support/contenders.js';
 import { figure, median, printTable, withSpread } from './support/figures.js';
 
@@ -14,7 +14,7 @@ async function memoryOf(page) {
 
 /** Each gives its time, and leaves what it made alive so that it can be weighed. */
 const WORK = {
-  'Tools, until listed (500, 5,000)': (entry, scale) => entry.register('t', 500 * scale - 3),
+  'Tools, until listed (499, 4,990)': (entry, scale) => entry.register('t', 499 * scale),
   'Pending calls (1,000, 10,000)': ({ page }, scale) =>
     page.evaluate(async (count) => {
       const began = performance.now();
@@ -64,41 +64,51 @@ test('ten times the work', async ({ browser, web }) => {
   printTable(['Work', 'ms', 'ms at 10x', 'Growth', 'KiB', 'KiB at 10x', 'Growth'], rows);
 });
 
-test('start', async ({ browser, web }) => {
-  const guest = await (await fetch(`${web.site.url}/dist/guest.js`)).text();
-  const timed = `<script>window.before = performance.now()</script><script data-hosts="${web.host.url}">${guest}</script><script>window.cost = performance.now() - before</script>`;
-  const url = web.sitePage(() => tool('first'), { hosts: false, head: timed });
-  const top = web.host.serve(
-    `<iframe src="${url}"></iframe>${script(() => {
-      window.onload = async () => {
-        const listed = new Promise(
-          (resolve) => (document.modelContext.ontoolchange = () => resolve(performance.now())),
-        );
-        (await import('/dist/toolhoist.js')).attach(document.querySelector('iframe'));
-        window.start =
-          (await listed) -
-          performance.getEntriesByType('resource').find(({ name }) => name.endsWith('.wasm')).responseEnd;
-      };
-    })}`,
-  );
-  const samples = { attach: [], first: [], later: [] };
+test('from the files arriving to the first tool', async ({ browser, web }) => {
+  const attachAfterLoad = () =>
+    addEventListener('load', async () => {
+      const listed = new Promise((resolve) => (document.modelContext.ontoolchange = () => resolve(performance.now())));
+      (await import('/dist/toolhoist.js')).attach(document.querySelector('iframe'));
+      window.start =
+        (await listed) -
+        performance.getEntriesByType('resource').find(({ name }) => name.endsWith('.wasm')).responseEnd;
+    });
+  const top = web.host.serve(`<iframe src="${web.sitePage(() => tool('first'))}"></iframe>${script(attachAfterLoad)}`);
+  const samples = [];
   for (let round = 0; round < 15; round++) {
     const page = await browser.newPage();
     await page.goto(top);
-    samples.attach.push(await (await page.waitForFunction(() => window.start, null, { polling: 200 })).jsonValue());
-    const [, frame] = page.frames();
-    samples.first.push(await frame.evaluate(() => cost));
-    await frame.goto(`${url}?again`);
-    samples.later.push(await frame.evaluate(() => cost));
+    samples.push(await (await page.waitForFunction(() => window.start, null, { polling: 200 })).jsonValue());
     await page.close();
   }
-  expect(Math.min(...samples.attach)).toBeGreaterThan(0);
   printTable(
     ['Start', 'ms'],
-    [
-      ['From the wasm file arriving to the first tool, in a new process', withSpread(samples.attach)],
-      ['The guest script, on the first page of a new process', withSpread(samples.first)],
-      ['The guest script, on a later page', withSpread(samples.later)],
-    ],
+    [['From the wasm file arriving to the first tool, in a new process', withSpread(samples)]],
+  );
+});
+
+test('what the guest adds to a page', async ({ page, web }) => {
+  const guest = await (await fetch(`${web.site.url}/dist/guest.js`)).text();
+  const timed = (code) =>
+    `<script>window.before = performance.now()</script><script data-hosts="${web.host.url}">${code}</script><script>window.cost = performance.now() - before</script>`;
+  const pages = {
+    'The inline guest': guest,
+    'The same, only parsed': `if (window.never) { ${guest} }`,
+    'An empty script': '',
+  };
+  const rows = Object.entries(pages).map(([name, code]) => ({ name, url: web.site.serve(timed(code)), samples: [] }));
+  await page.goto(web.host.serve(`<iframe src="${rows[0].url}"></iframe>`));
+  const [, frame] = page.frames();
+  for (let round = 0; round < 45; round++) {
+    for (const { url, samples } of rows) {
+      await page.waitForTimeout(30);
+      // A new address each time, so that the engine has no compiled copy.
+      await frame.goto(`${url}?${round}`);
+      samples.push(await frame.evaluate(() => cost));
+    }
+  }
+  printTable(
+    ['Blocking the parser', 'ms'],
+    rows.map(({ name, samples }) => [name, figure(median(samples))]),
   );
 });

@@ -40,7 +40,8 @@ const calling = (...how) => ({ prepare: (entry) => entry.addCallTools(), run: (e
 const WORK = {
   'One small call': calling('small', { id: 7 }, 200, 1, 20),
   '1,000 calls at once': calling('small', { id: 7 }, 1, 1000, 20),
-  '1 MB result, objects': calling('posts', { count: 1000 }, 2, 1, 950_000),
+  '1 MB result, 1,000 posts': calling('posts', { count: 1000 }, 2, 1, 950_000),
+  '1 MB result, 18,000 small objects': calling('rows', { count: 18_000 }, 2, 1, 950_000),
   '1 MB result, text': calling('text', { count: 1000 }, 2, 1, 950_000),
   '50 tools until listed': {
     async run(entry) {

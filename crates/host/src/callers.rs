@@ -4,19 +4,20 @@ use alloc::boxed::Box;
 use alloc::rc::Rc;
 use core::cell::{Cell, RefCell};
 
-use js_sys::Promise;
+use js_sys::{Function, Promise};
 use litemap::LiteMap;
 use toolhoist_core::{CallId, CallRequest, Caller, Input, PageValue, WaitId};
 use wasm_bindgen::prelude::*;
 use web_sys::AbortSignal;
 
-use crate::driver::{Driver, Resolver, deferred};
-use crate::listener::{Listener, callback};
+use crate::deferred::{Deferred, deferred};
+use crate::driver::Driver;
+use crate::listener::{Callback, Listener, callback};
 use crate::value::Js;
 
 struct Pending {
-    resolver: Resolver,
-    _on_abort: Option<Listener>,
+    resolver: Deferred,
+    _on_abort: Option<Listener<Function>>,
 }
 
 #[derive(Default)]
@@ -31,8 +32,9 @@ impl Callers {
         self.last_id.get()
     }
 
-    fn add(&self, id: u32, on_abort: Option<Listener>) -> Promise {
-        let (promise, resolver) = deferred();
+    fn add(&self, id: u32, on_abort: Option<Listener<Function>>) -> Promise {
+        let resolver = deferred();
+        let promise = resolver.promise();
         self.pending.borrow_mut().insert(id, Box::new(Pending { resolver, _on_abort: on_abort }));
         promise
     }
@@ -59,13 +61,19 @@ pub fn call(driver: &Rc<Driver>, name: &str, input: Js, options: &Js, caller: Ca
     let input = if input.0.is_null_or_undefined() { Some(Js("{}".into())) } else { input.stringify() };
     let signal = options.get("signal").and_then(|signal| signal.0.dyn_into::<AbortSignal>().ok());
     let aborted = signal.as_ref().is_some_and(AbortSignal::aborted);
-    let on_abort = signal.map(|signal| {
-        let driver = driver.clone();
-        Listener::new(&signal, "abort", callback(move |_| driver.handle(Input::Cancel(id))))
+    let on_abort = signal.zip(driver.attachment()).map(|(signal, attachment)| {
+        let cancel: &Function = attachment.cancel.as_ref().unchecked_ref();
+        Listener::new(&signal, "abort", cancel.bind1(&JsValue::UNDEFINED, &id.0.into()).unchecked_into())
     });
     let promise = driver.callers.add(id.0, on_abort);
     driver.handle(Input::Call(CallRequest { id, name: name.into(), input, caller, aborted }));
     promise
+}
+
+/// Cancels the call whose id it is bound to. One callback serves all calls, which is cheaper than one each.
+pub fn canceller(driver: &Rc<Driver>) -> Callback {
+    let driver = driver.clone();
+    callback(move |id| driver.handle(Input::Cancel(CallId(Js(id).as_u32().unwrap_or_default()))))
 }
 
 pub fn wait(driver: &Rc<Driver>) -> Promise {

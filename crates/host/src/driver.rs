@@ -13,10 +13,10 @@ use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{Performance, Window};
 
 use crate::Notice;
-use crate::callers::Callers;
+use crate::callers::{self, Callers};
 use crate::frame::{self, Frame};
 use crate::links::Links;
-use crate::listener::{Timer, callback};
+use crate::listener::{Callback, Timer, callback};
 use crate::next_task::NextTask;
 use crate::playground::Playground;
 use crate::top_page::TopPage;
@@ -28,6 +28,7 @@ pub struct Attachment {
     pub playground: RefCell<Option<Rc<Playground>>>,
     pub links: Links,
     pub top_page: TopPage,
+    pub cancel: Callback,
     next_task: NextTask,
     timer: Cell<Option<Timer>>,
     authorize: Option<Function>,
@@ -63,6 +64,7 @@ impl Driver {
             links: Links::default(),
             next_task: NextTask::new()?,
             top_page: TopPage::new(&driver),
+            cancel: callers::canceller(&driver),
             timer: Cell::new(None),
             authorize: options.get("authorize").map(|authorize| authorize.0.unchecked_into()),
             notify,
@@ -199,19 +201,3 @@ impl Driver {
 }
 
 pub type Continuation = Box<dyn FnOnce(&Rc<Driver>, Result<JsValue, JsValue>)>;
-
-/// A promise, and the function that resolves it.
-pub fn deferred() -> (Promise, Resolver) {
-    let mut resolver = JsValue::UNDEFINED;
-    let promise = Promise::new(&mut |resolve, _| resolver = resolve.into());
-    (promise, Resolver(resolver.unchecked_into()))
-}
-
-pub struct Resolver(Function);
-
-impl Resolver {
-    pub fn resolve(self, value: &JsValue) {
-        // A promise's own resolve function never throws.
-        drop(self.0.call1(&JsValue::UNDEFINED, value));
-    }
-}

@@ -21,6 +21,7 @@ extern crate alloc;
 extern crate std;
 
 mod callers;
+mod deferred;
 mod driver;
 #[cfg(feature = "exports")]
 mod exports;

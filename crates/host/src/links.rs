@@ -18,10 +18,18 @@ use crate::listener::Port;
 use crate::next_task::NextTask;
 use crate::value::Js;
 
+#[wasm_bindgen]
+extern "C" {
+    /// An array that takes a whole command in one crossing.
+    type Outbox;
+    #[wasm_bindgen(method)]
+    fn push(this: &Outbox, kind: u32, id: u32, registration: u32, body: &JsValue);
+}
+
 struct Link {
     document: DocumentId,
     port: Port,
-    outbox: Cell<Option<Array>>,
+    outbox: Cell<Option<Outbox>>,
     awaits_answer: Rc<Cell<bool>>,
     is_flush_planned: Cell<bool>,
 }
@@ -54,12 +62,9 @@ impl Links {
 
     pub fn send(&self, document: DocumentId, command: Command<Js>, next_task: &NextTask) {
         let Some(link) = self.find(document) else { return };
-        let (numbers, body) = command.encode();
-        let outbox = link.outbox.take().unwrap_or_default();
-        for number in numbers {
-            outbox.push(&number.into());
-        }
-        outbox.push(body.as_ref().map_or(&JsValue::NULL, |body| &body.0));
+        let ([kind, id, registration], body) = command.encode();
+        let outbox = link.outbox.take().unwrap_or_else(|| Array::new().unchecked_into());
+        outbox.push(kind, id, registration, body.as_ref().map_or(&JsValue::NULL, |body| &body.0));
         link.outbox.set(Some(outbox));
         if !link.awaits_answer.get() {
             link.flush();

@@ -5,6 +5,8 @@ use alloc::boxed::Box;
 use wasm_bindgen::prelude::*;
 use web_sys::{EventTarget, MessageEvent, MessagePort, Window};
 
+use crate::value::interned;
+
 /// One closure type serves every callback, since each further type costs glue. `Fn`, because a callback may re-enter.
 pub type Callback = Closure<dyn Fn(JsValue)>;
 
@@ -12,23 +14,33 @@ pub fn callback(run: impl Fn(JsValue) + 'static) -> Callback {
     Closure::wrap(Box::new(run))
 }
 
-pub struct Listener {
-    target: EventTarget,
-    event: &'static str,
-    callback: Callback,
+#[wasm_bindgen]
+extern "C" {
+    // web-sys would make the event's name anew each time, and a call adds and removes a listener.
+    type Target;
+    #[wasm_bindgen(method, js_name = addEventListener)]
+    fn add(this: &Target, event: &JsValue, listener: &JsValue);
+    #[wasm_bindgen(method, js_name = removeEventListener)]
+    fn remove(this: &Target, event: &JsValue, listener: &JsValue);
 }
 
-impl Listener {
-    pub fn new(target: &EventTarget, event: &'static str, callback: Callback) -> Self {
-        // Neither adding nor removing throws on a real event target.
-        drop(target.add_event_listener_with_callback(event, callback.as_ref().unchecked_ref()));
-        Self { target: target.clone(), event, callback }
+pub struct Listener<Function: AsRef<JsValue> = Callback> {
+    target: Target,
+    event: JsValue,
+    function: Function,
+}
+
+impl<Function: AsRef<JsValue>> Listener<Function> {
+    pub fn new(target: &EventTarget, event: &'static str, function: Function) -> Self {
+        let listener = Self { target: target.clone().unchecked_into(), event: interned(event), function };
+        listener.target.add(&listener.event, listener.function.as_ref());
+        listener
     }
 }
 
-impl Drop for Listener {
+impl<Function: AsRef<JsValue>> Drop for Listener<Function> {
     fn drop(&mut self) {
-        drop(self.target.remove_event_listener_with_callback(self.event, self.callback.as_ref().unchecked_ref()));
+        self.target.remove(&self.event, self.function.as_ref());
     }
 }
 

@@ -12,7 +12,8 @@ use wasm_bindgen::prelude::*;
 use web_sys::{AbortController, AbortSignal, Window};
 
 use crate::callers;
-use crate::driver::{Driver, Resolver, deferred};
+use crate::deferred::{Deferred, deferred};
+use crate::driver::Driver;
 use crate::value::Js;
 
 struct Registration {
@@ -27,7 +28,7 @@ pub struct TopPage {
     registrations: RefCell<LiteMap<SlotId, Box<Registration>>>,
     /// Takes a name, an input and options. The page's collector owns it, since an agent may keep it past `detach`.
     execute: Function,
-    hold: Cell<Option<Resolver>>,
+    hold: Cell<Option<Deferred>>,
 }
 
 fn find_context(window: &Window) -> Option<Js> {
@@ -92,7 +93,8 @@ impl TopPage {
             resolver.resolve(&JsValue::UNDEFINED);
         }
         if let Some(context) = self.context().filter(|_| held) {
-            let (promise, resolver) = deferred();
+            let resolver = deferred();
+            let promise = resolver.promise();
             self.hold.set(Some(resolver));
             context.invoke("waitForToolsUntil", &[&promise]);
         }

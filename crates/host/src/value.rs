@@ -23,7 +23,7 @@ extern "C" {
 pub struct Js(pub JsValue);
 
 /// Making a JavaScript string costs more than the lookup that it is for, so each key is made once.
-fn interned(key: &'static str) -> JsValue {
+pub fn interned(key: &'static str) -> JsValue {
     static KEYS: Mutex<Vec<(&str, JsValue)>> = Mutex::new(Vec::new());
     let mut keys = KEYS.lock();
     if let Some((_, known)) = keys.iter().find(|(known, _)| core::ptr::eq(*known, key)) {

@@ -34,6 +34,8 @@ export function plugin() {
       content: 'Lorem "ipsum". '.repeat(52).padEnd(790),
     });
     tool('posts', async ({ count }) => (posts[count] ??= Array.from({ length: count }, post)));
+    const row = (_, id) => ({ id, slug: `post-${id}`, sticky: false, n: 1.5 });
+    tool('rows', async ({ count }) => (posts.rows ??= Array.from({ length: count }, row)));
     tool('text', async ({ count }) => 'Lorem ipsum. '.repeat(count * 77));
   };
 }
@@ -43,7 +45,11 @@ function stopwatch() {
   const now = () => performance.timeOrigin + performance.now();
   const waiting = new Map();
   const { registerTool } = ModelContext.prototype;
-  window.when = (event, name) => new Promise((resolve) => waiting.set(`${event} ${name}`, resolve));
+  window.when = (event, name) =>
+    new Promise((resolve, reject) => {
+      waiting.set(`${event} ${name}`, resolve);
+      setTimeout(reject, 20_000, new Error(`${name} was never ${event}`));
+    }).finally(() => waiting.delete(`${event} ${name}`));
   ModelContext.prototype.registerTool = function (tool, options) {
     const accepted = registerTool.call(this, tool, options);
     const listed = waiting.get(`listed ${tool.name}`);

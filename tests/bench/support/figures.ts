@@ -7,7 +7,7 @@ export function quantile(samples: number[], fraction: number): number {
 export const median = (samples: number[]) => quantile(samples, 0.5);
 
 export const figure = (value: number) =>
-  value >= 100 ? Math.round(value).toLocaleString('en') : `${Number(value.toPrecision(value >= 1 ? 3 : 2))}`;
+  value >= 100 ? Math.round(value).toLocaleString('en') : `${Number(value.toPrecision(value >= 0.1 ? 3 : 2))}`;
 
 /** The median, and half the interquartile range as a share of it. */
 export const withSpread = (samples: number[]) =>
