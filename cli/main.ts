@@ -2,6 +2,7 @@
 
 import { parseArgs } from 'node:util';
 import manifest from '../package.json' with { type: 'json' };
+import { say } from './terminal.js';
 
 const USUAL_PORT = 8420;
 
@@ -45,7 +46,7 @@ async function serve(args: string[]): Promise<void> {
     plugins: values.plugin,
     wordpress: values.wordpress,
     port: values.port === undefined ? [USUAL_PORT, 0] : Number(values.port),
-    onProgress: (message) => console.error(printable(message)),
+    onProgress: say,
   });
   console.log(`The sandbox is at ${url}\nIts site is temporary: a reload starts a new one. Press Ctrl+C to stop.`);
 }
@@ -71,13 +72,8 @@ async function run([command, ...args]: string[]): Promise<void> {
   }
 }
 
-/** Messages quote file names from plugins, which must not steer the terminal. */
-function printable(text: string): string {
-  return text.replace(/[^\P{Cc}\n]/gu, '\uFFFD');
-}
-
 run(process.argv.slice(2)).catch((error: NodeJS.ErrnoException) => {
   const usage = error.code?.startsWith?.('ERR_PARSE_ARGS') ? `\n\n${SERVE_USAGE}` : '';
-  console.error(`toolhoist: ${printable(error.message)}${usage}`);
+  say(`toolhoist: ${error.message}${usage}`);
   process.exitCode = 2;
 });

@@ -4,18 +4,18 @@ import type { Browser } from 'playwright-core';
 import type { Run } from '../../crates/check/js/run.js';
 import { findChromium, WEBMCP_FLAG } from '../chromium.js';
 import { startSandbox } from '../serve.js';
+import { say } from '../terminal.js';
 import type { Settings } from './arguments.js';
 import { Driver, type Target } from './driver.js';
-import { causeOf, Refusal } from './errors.js';
+import { causeOf, Refusal, within } from './errors.js';
 import { trackTimers } from './in-page.js';
 import { readSession } from './login.js';
 import { openSandbox } from './sandbox-target.js';
 import { openSite } from './url-target.js';
 
-/** Messages quote file names from plugins, which must not steer the terminal. */
-function say(message: string): void {
-  console.error(message.replace(/\p{Cc}/gu, '\uFFFD'));
-}
+/** A page that freezes, or a browser that stops answering, has no time limit of its own. */
+const OPEN_LIMIT_MS = 90_000;
+const CLOSE_LIMIT_MS = 10_000;
 
 async function start(flags: string[]): Promise<Browser> {
   // Playwright takes a while to load, which no other command and no mistake in a scenario should wait for.
@@ -55,13 +55,17 @@ export async function drive(run: Run, settings: Settings, showProgress: () => vo
       target = await openSandbox(await (await browser).newContext(), sandbox.url, run);
     } else {
       say('Opening the site…');
-      target = await openSite(launch, { url, account }, session, run);
+      target = await within(OPEN_LIMIT_MS, 'The site did not open', openSite(launch, { url, account }, session, run));
     }
     if (!target) return;
     await target.page.addInitScript(trackTimers);
     const driver = await Driver.attach(target, timeoutMs);
     for (let command = run.advance(); command; showProgress()) command = run.advance(await driver.perform(command));
   } finally {
-    await Promise.allSettled([...browsers.map(async (browser) => (await browser).close()), sandbox?.close()]);
+    const closed = Promise.allSettled([...browsers.map(async (browser) => (await browser).close()), sandbox?.close()]);
+    // A browser that will not close must not cost the report. Playwright kills it when this process exits.
+    await within(CLOSE_LIMIT_MS, 'The browser did not close', closed).catch(() =>
+      setTimeout(process.exit, CLOSE_LIMIT_MS).unref(),
+    );
   }
 }

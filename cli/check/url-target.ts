@@ -47,7 +47,8 @@ export async function openSite(
   const site = run.beginOnSite(await survey(scout, url));
   if (!site) return undefined;
   const session = site.loginPage && account ? await logIn(scout, site.loginPage, account) : saved;
-  await scout.context().close();
+  // Left open: Chromium may never answer a request to close a context whose page is between two documents.
+  scout.goto('about:blank').catch(() => undefined);
   const context = await siteContext(site.isLocal === seemsLocal ? browser : await launchFor(site.isLocal), url);
   // The state is swapped, and WordPress never asked to log out, which would end a saved login for good.
   const become = (loggedIn: boolean) => context.setStorageState((loggedIn && session) || VISITOR);
