@@ -282,3 +282,11 @@ for (const recordPayloads of [false, true]) {
     expect([input, result]).toEqual([preview, preview]);
   });
 }
+
+test('an authorize that the options object inherits still guards calls', async ({ stage, web }) => {
+  await stage.open(
+    web.sitePage(() => tool('write')),
+    () => Object.create({ authorize: () => false }),
+  );
+  expect(await stage.call('write')).toMatchObject(failure('denied', 'not_run'));
+});

@@ -13,6 +13,9 @@ const LONGEST_TIMEOUT: Millis = i32::MAX as Millis;
 /// Leaves room for the names of the proxy's own tools.
 const LONGEST_PREFIX: usize = 64;
 
+const OPTIONS: [&str; 9] =
+    ["origins", "reserved", "prefix", "timeoutMs", "budget", "trusted", "recordPayloads", "authorize", "builtins"];
+
 /// How one proxy behaves.
 #[derive(Clone, Debug)]
 pub struct Config {
@@ -41,9 +44,9 @@ impl Config {
             site: None,
             records_payloads: false,
         };
-        for (name, value) in members("options", options)? {
-            let wrong = |expected| wrong(&name, expected);
-            match (name.as_str(), value.kind()) {
+        for (name, value) in members("", options, &OPTIONS)? {
+            let wrong = |expected| wrong(name, expected);
+            match (name, value.kind()) {
                 ("origins" | "builtins", _) if frame_origin.is_none() => {
                     return Err(wrong("left out: it needs an iframe"));
                 }
@@ -73,8 +76,7 @@ impl Config {
                 ("trusted" | "recordPayloads", _) => return Err(wrong("true or false")),
                 ("authorize", Kind::Function) => config.asks_consent = true,
                 ("authorize", _) => return Err(wrong("a function")),
-                ("builtins", _) => config.site = Some(site(&value)?),
-                _ => return Err(unknown(&name)),
+                _ => config.site = Some(site(&value)?),
             }
         }
         match &config.site {
@@ -95,17 +97,18 @@ fn wrong(option: &str, expected: &str) -> String {
     format!("Toolhoist: \"{option}\" must be {expected}.")
 }
 
-fn unknown(option: &str) -> String {
-    format!("Toolhoist: \"{option}\" is not an option.")
-}
-
-/// The members of an options object. As in the web's own APIs, `undefined` is the same as leaving one out.
-fn members<V: PageValue>(option: &str, value: &V) -> Result<Vec<(String, V)>, String> {
+/// The members of the options object at `path`. As in the web's own APIs, an inherited one counts and `undefined` does not.
+fn members<V: PageValue>(path: &str, value: &V, known: &[&'static str]) -> Result<Vec<(&'static str, V)>, String> {
     if !matches!(value.kind(), Kind::Object | Kind::Undefined) {
-        return Err(wrong(option, "an object"));
+        return Err(wrong(path.strip_suffix('.').unwrap_or("options"), "an object"));
     }
-    let given = value.entries().into_iter().filter(|(_, member)| member.kind() != Kind::Undefined);
-    Ok(given.map(|(key, member)| (key.excerpt(limits::EXCERPT).unwrap_or_default(), member)).collect())
+    for (key, _) in value.entries() {
+        let key = key.excerpt(limits::EXCERPT).unwrap_or_default();
+        if !known.contains(&key.as_str()) {
+            return Err(format!("Toolhoist: \"{path}{key}\" is not an option."));
+        }
+    }
+    Ok(known.iter().filter_map(|&key| Some((key, value.get(key)?))).collect())
 }
 
 fn texts<V: PageValue>(list: &V, read: fn(&str) -> Option<String>) -> Option<Vec<String>> {
@@ -122,26 +125,22 @@ fn exact_origin<V: PageValue>(given: &str) -> Option<String> {
 
 fn budget<V: PageValue>(value: &V) -> Result<Budget, String> {
     let mut budget = Budget::default();
-    for (key, member) in members("budget", value)? {
-        let name = format!("budget.{key}");
-        let limit = match key.as_str() {
+    for (key, member) in members("budget.", value, &["tools", "bytes", "changes"])? {
+        let limit = match key {
             "tools" => &mut budget.tools,
             "bytes" => &mut budget.bytes,
-            "changes" => &mut budget.changes,
-            _ => return Err(unknown(&name)),
+            _ => &mut budget.changes,
         };
         *limit = match member.kind() {
             Kind::Number(number) if number == f64::INFINITY || number == number as u64 as f64 => number,
-            _ => return Err(wrong(&name, "a whole number from 0, or Infinity")),
+            _ => return Err(wrong(&format!("budget.{key}"), "a whole number from 0, or Infinity")),
         };
     }
     Ok(budget)
 }
 
 fn site<V: PageValue>(value: &V) -> Result<Site, String> {
-    if let Some((key, _)) = members("builtins", value)?.iter().find(|(key, _)| key != "siteUrl") {
-        return Err(unknown(&format!("builtins.{key}")));
-    }
+    members("builtins.", value, &["siteUrl"])?;
     let site = value.get_text("siteUrl", limits::LONG_TEXT).and_then(|url| Site::new::<V>(&url));
     site.ok_or_else(|| wrong("builtins.siteUrl", "an absolute http or https URL with no query"))
 }

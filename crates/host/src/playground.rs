@@ -50,12 +50,14 @@ impl Playground {
     }
 
     pub fn unsubscribe(&self, driver: &Rc<Driver>) {
+        // Held until the subscription is known, even if the proxy is dropped meanwhile.
+        let held = driver.clone();
         driver.after(
             Ok(self.subscription.take()),
-            Box::new(|driver, subscription| {
+            Box::new(move |_, subscription| {
                 if let Some(unsubscribe) = subscription.ok().filter(JsValue::is_function) {
                     ignore(
-                        driver,
+                        &held,
                         Reflect::apply(
                             unsubscribe.unchecked_ref::<js_sys::Function>(),
                             &JsValue::UNDEFINED,
