@@ -76,8 +76,8 @@ export function Empty({ title, children }: { title: string; children?: Component
 
 export function FindingCard({ finding, children }: { finding: Finding; children?: ComponentChildren }) {
   return (
-    <div class={`note ${finding.severity}`}>
-      <p class="note-title">
+    <div class={`remark ${finding.severity}`}>
+      <p class="remark-title">
         <span class={`badge ${finding.severity}`}>{finding.severity}</span> <code>{finding.code}</code>
       </p>
       <p>{finding.message}</p>

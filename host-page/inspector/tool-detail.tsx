@@ -64,8 +64,8 @@ export function ToolDetail({ tool, isLive, view, close }: { tool: Entry; isLive:
         ))}
       </p>
       {tool.reason && (
-        <div class={`note ${tool.status === 'dropped' ? 'error' : 'warning'}`}>
-          <p class="note-title">
+        <div class={`remark ${tool.status === 'dropped' ? 'error' : 'warning'}`}>
+          <p class="remark-title">
             <code>{tool.reason}</code>
           </p>
           {cause && <p>{cause.message}</p>}

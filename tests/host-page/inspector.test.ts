@@ -215,6 +215,15 @@ test("the site's text is only ever text", async () => {
   }
 });
 
+test('a finding looks the same at every severity', async () => {
+  for (const path of ['/', '/?s=pear', '/wp-admin/']) await open(path);
+  await button(/^Findings/).click();
+  const heightOf = async (severity: string) =>
+    (await region('Findings').getByText(severity, { exact: true }).first().boundingBox())?.height;
+  expect(await heightOf('note')).toBe(await heightOf('error'));
+  await button(/^Tools/).click();
+});
+
 test('a tool can be found and called by keyboard alone', async () => {
   await open('/');
   await field('Filter tools').focus();
