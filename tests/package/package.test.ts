@@ -121,6 +121,13 @@ for (const [from, prepare] of [
       expect(await run(ROOT, 'npx', '--no', '--', 'tsc', '--project', app)).toBe('');
     });
 
+    test('its declarations need nothing that it does not install', async () => {
+      const entries = ['', '/element', '/guest', '/site-kit'].map((entry) => `import 'toolhoist${entry}';`);
+      await writeFile(join(app, 'entries.ts'), entries.join('\n'));
+      const flags = ['--ignoreConfig', '--noEmit', '--strict', '--module', 'preserve', '--types', ''];
+      expect(await run(app, join(ROOT, 'node_modules/.bin/tsc'), ...flags, 'entries.ts')).toBe('');
+    });
+
     test('publint and attw pass', async () => {
       expect(await run(ROOT, 'npx', '--no', '--', 'publint', '--strict', source)).toContain('All good');
       const entries = ['--entrypoints', '.', 'element', 'guest', 'site-kit'];

@@ -13,7 +13,8 @@ export interface ToolDefinition<Schema extends object = object> {
   /** What the agent is shown, for a Standard Schema that cannot convert itself. */
   inputJsonSchema?: object;
   outputSchema?: object;
-  annotations?: WebMCP.ToolAnnotations;
+  /** WebMCP's hints, such as `readOnlyHint` and `consequentialHint`. */
+  annotations?: Record<string, boolean>;
   /** `signal` aborts when the call is cancelled or the tool is withdrawn. */
   execute(input: InputOf<Schema>, options: { signal: AbortSignal }): unknown;
 }
