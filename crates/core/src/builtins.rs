@@ -46,7 +46,7 @@ impl<V: PageValue> Proxy<V> {
     /// Checks the input, so that nobody is asked to allow what would be refused. False means wait for the page.
     pub(crate) fn bind_own(&self, call: &mut Call<V>, tool: OwnTool) -> Result<bool, Failure<V>> {
         if matches!(tool, OwnTool::Navigate | OwnTool::Request) {
-            self.destination(call)?;
+            self.destination(tool, call.input.parse().as_ref())?;
         }
         let is_there = match tool {
             OwnTool::ListSiteTools | OwnTool::CallSiteTool => true,
@@ -62,9 +62,9 @@ impl<V: PageValue> Proxy<V> {
     }
 
     /// The URL that a navigation or request names, if it is within the site.
-    fn destination(&self, call: &Call<V>) -> Result<String, Failure<V>> {
-        let key = if call.target == Target::Own(OwnTool::Navigate) { "path" } else { "url" };
-        let given = argument(call.input.parse().as_ref(), key).and_then(|given| given.excerpt(usize::MAX));
+    fn destination(&self, tool: OwnTool, input: Option<&V>) -> Result<String, Failure<V>> {
+        let key = if tool == OwnTool::Navigate { "path" } else { "url" };
+        let given = argument(input, key).and_then(|given| given.excerpt(usize::MAX));
         let given =
             given.ok_or_else(|| Failure::bad_input(&format!("\"{key}\" must be a path such as /wp-admin/.")))?;
         let site = self.site()?;
@@ -78,7 +78,7 @@ impl<V: PageValue> Proxy<V> {
             OwnTool::GetCurrentUrl => return self.run(call, Command::Locate(call.id)),
             OwnTool::Request => {
                 let mut request = call.input.parse().unwrap_or_else(|| V::object(&[]));
-                request.set("url", V::of(&self.destination(call)?));
+                request.set("url", V::of(&self.destination(tool, Some(&request))?));
                 request.set("siteUrl", V::of(self.site()?.url()));
                 let request =
                     request.stringify().ok_or_else(|| Failure::bad_input("The input is nested too deeply."))?;
@@ -92,7 +92,7 @@ impl<V: PageValue> Proxy<V> {
     }
 
     fn navigate(&mut self, call: &mut Call<V>) -> Result<(), Failure<V>> {
-        let url = self.destination(call)?;
+        let url = self.destination(OwnTool::Navigate, call.input.parse().as_ref())?;
         let frame = self.site_frame.as_ref().ok_or_else(no_site_page)?.frame.clone();
         call.navigated_after = self.documents.last_id;
         match self.site_document().map(|document| document.id).and_then(|id| self.documents.get_mut(id)) {
@@ -108,7 +108,7 @@ impl<V: PageValue> Proxy<V> {
         if call.target != Target::Own(OwnTool::Navigate) {
             return self.list_site_tools(&call.input);
         }
-        let asked = self.destination(call)?;
+        let asked = self.destination(OwnTool::Navigate, call.input.parse().as_ref())?;
         let (url, note) = match self.site_document() {
             Some(document) if document.id > call.navigated_after || document.current_url == asked => {
                 (&document.current_url, None)
