@@ -37,6 +37,8 @@ pub struct Attachment {
 
 pub struct Driver {
     pub window: Window,
+    /// Tells this proxy from others, to guests and to a Playground.
+    pub token: u32,
     pub callers: Callers,
     core: RefCell<Proxy<Js>>,
     attachment: RefCell<Option<Rc<Attachment>>>,
@@ -56,6 +58,7 @@ impl Driver {
             attachment: RefCell::new(None),
             is_draining: Cell::new(false),
             window,
+            token,
             clock,
         });
         driver.attachment.replace(Some(Rc::new(Attachment {

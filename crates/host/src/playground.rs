@@ -20,14 +20,11 @@ use crate::value::Js;
 pub struct Playground {
     client: Js,
     subscription: RefCell<JsValue>,
-    /// Keeps call ids apart from those of other users of the same Playground.
-    call_prefix: u32,
 }
 
 impl Playground {
     pub fn subscribe(driver: &Rc<Driver>, client: JsValue) -> Result<Promise, JsValue> {
-        let call_prefix = (js_sys::Math::random() * f64::from(u32::MAX)) as u32;
-        let playground = Rc::new(Self { client: Js(client), subscription: RefCell::default(), call_prefix });
+        let playground = Rc::new(Self { client: Js(client), subscription: RefCell::default() });
         if let Some(attachment) = driver.attachment() {
             attachment.playground.replace(Some(playground.clone()));
         }
@@ -74,7 +71,7 @@ impl Playground {
             Command::Run { call, name, input, .. } => {
                 let input = input.parse().map(|input| input.0).unwrap_or_default();
                 let result =
-                    self.client.invoke("callWebMCPTool", &[&name.as_ref().into(), &input, &self.call_id(call)]);
+                    self.client.invoke("callWebMCPTool", &[&name.as_ref().into(), &input, &call_id(driver, call)]);
                 driver.after(
                     result.unwrap_or(Err(JsValue::UNDEFINED)),
                     Box::new(move |driver, result| {
@@ -86,7 +83,7 @@ impl Playground {
                 );
             }
             Command::Abort(call) => {
-                if let Some(result) = self.client.invoke("cancelWebMCPTool", &[&self.call_id(call)]) {
+                if let Some(result) = self.client.invoke("cancelWebMCPTool", &[&call_id(driver, call)]) {
                     ignore(driver, result);
                 }
             }
@@ -95,10 +92,11 @@ impl Playground {
             Command::Release { .. } | Command::Locate(_) | Command::Request { .. } => {}
         }
     }
+}
 
-    fn call_id(&self, call: CallId) -> JsValue {
-        format!("toolhoist-{}-{}", self.call_prefix, call.0).into()
-    }
+/// Other users of the same Playground number their calls too.
+fn call_id(driver: &Driver, call: CallId) -> JsValue {
+    format!("toolhoist-{}-{}", driver.token, call.0).into()
 }
 
 fn ignore(driver: &Rc<Driver>, result: Result<JsValue, JsValue>) {
