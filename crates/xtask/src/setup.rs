@@ -1,6 +1,7 @@
 //! Fetches what a fresh machine lacks, into ignored folders or through apt when already root.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use anyhow::{Context, Result, bail};
 use xshell::{Shell, cmd};
@@ -57,12 +58,15 @@ pub fn programs(sh: &Shell, wanted: &[Program]) -> Result<()> {
     Ok(())
 }
 
-/// Installs the npm packages of `folder`, unless its lock file is the one last installed.
-pub fn npm_packages(sh: &Shell, folder: &str) -> Result<()> {
-    let _folder = sh.push_dir(folder);
-    let modified = |file: &str| sh.current_dir().join(file).metadata().and_then(|data| data.modified());
-    match (modified("package-lock.json"), modified("node_modules/.package-lock.json")) {
-        (Ok(locked), Ok(installed)) if locked <= installed => Ok(()),
+/// When a file was last written, if it is there.
+pub fn modified(sh: &Shell, file: impl AsRef<Path>) -> Option<SystemTime> {
+    sh.current_dir().join(file).metadata().and_then(|data| data.modified()).ok()
+}
+
+/// Installs the npm packages, unless the lock file is the one last installed.
+pub fn npm_packages(sh: &Shell) -> Result<()> {
+    match (modified(sh, "package-lock.json"), modified(sh, "node_modules/.package-lock.json")) {
+        (Some(locked), Some(installed)) if locked <= installed => Ok(()),
         // No scripts: `prepare` would come back here, and no dependency needs its own.
         _ => cmd!(sh, "npm ci --ignore-scripts --loglevel=error").run().context("Node.js and npm are needed"),
     }

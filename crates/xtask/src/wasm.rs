@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use wasm_bindgen_cli_support::Bindgen;
 use xshell::{Shell, cmd};
 
-use crate::setup::{self, WASM_TARGET};
+use crate::setup::{self, WASM_TARGET, modified};
 
 /// Inlining every function that has one caller saves bytes, but gzip then finds fewer repeats.
 const OPTIMISE: [&str; 6] = [
@@ -26,10 +26,8 @@ pub fn build(sh: &Shell, package: &str, glue_folder: &str, output: &str) -> Resu
 
 pub fn bind(sh: &Shell, compiled: &Path, glue_folder: &str, output: &str) -> Result<()> {
     let (glue, output) = (sh.current_dir().join(glue_folder), sh.current_dir().join(output));
-    let modified = |file: &Path| file.metadata().and_then(|data| data.modified()).ok();
-    if modified(&glue.join("wasm.js")).min(modified(&output))
-        > modified(compiled).max(modified(&std::env::current_exe()?))
-    {
+    let oldest_output = modified(sh, glue.join("wasm.js")).min(modified(sh, &output));
+    if oldest_output > modified(sh, compiled).max(modified(sh, std::env::current_exe()?)) {
         return Ok(());
     }
     Bindgen::new()

@@ -33,7 +33,7 @@ pub fn parts(sh: &Shell, names: &[String]) -> Result<()> {
     if let Some(name) = names.iter().find(|name| !known.contains(&name.as_str())) {
         bail!("there is no part `{name}`. The parts are: {}", known.join(", "));
     }
-    setup::npm_packages(sh, ".")?;
+    setup::npm_packages(sh)?;
     sh.create_dir("dist")?;
     for (name, build) in PARTS {
         if names.is_empty() || names.iter().any(|wanted| wanted == name) {
