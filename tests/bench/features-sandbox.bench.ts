@@ -1,6 +1,7 @@
 import { expect, test } from '@playwright/test';
 import { startSandbox } from '../../cli/serve.js';
 import { boot, LIFECYCLE_DEMO, Scratch, scriptPlugin, siteTools, steer } from '../host-page/sandbox.js';
+import { printRange } from './support/figures.js';
 
 const ROUNDS = 5;
 
@@ -17,12 +18,7 @@ class Samples extends Map<string, number[]> {
   }
 
   print(): void {
-    for (const [label, values] of this) {
-      const sorted = values.toSorted((a, b) => a - b).map((value) => value.toFixed(0));
-      console.log(
-        `${label}: median ${sorted[sorted.length >> 1]} ms (${sorted[0]} to ${sorted.at(-1)}, n = ${sorted.length})`,
-      );
-    }
+    for (const [label, values] of this) printRange(label, values);
   }
 }
 

@@ -1,11 +1,5 @@
 import { expect, test } from '../wordpress/fixtures.js';
-
-const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1];
-const show = (label: string, values: number[], unit = 'ms') =>
-  console.log(
-    `${label}: median ${median(values).toFixed(1)} ${unit} ` +
-      `(${Math.min(...values).toFixed(1)} to ${Math.max(...values).toFixed(1)}, n = ${values.length})`,
-  );
+import { printRange } from './support/figures.js';
 
 test.setTimeout(180_000);
 
@@ -58,11 +52,11 @@ for (const count of [1, 200]) {
       samples.bare.push(bare);
     }
     const label = `Abilities (${count}), php -S`;
-    show(`${label}, navigation to first byte`, samples.firstByte);
-    show(`${label}, first byte until all are listed`, samples.listed);
-    show(`${label}, of which the bootstrap request`, samples.bootstrap);
-    show(`${label}, a call from the top page`, samples.call);
-    show(`${label}, the same route by a bare fetch in the frame`, samples.bare);
+    printRange(`${label}, navigation to first byte`, samples.firstByte);
+    printRange(`${label}, first byte until all are listed`, samples.listed);
+    printRange(`${label}, of which the bootstrap request`, samples.bootstrap);
+    printRange(`${label}, a call from the top page`, samples.call);
+    printRange(`${label}, the same route by a bare fetch in the frame`, samples.bare);
   });
 }
 
@@ -148,9 +142,9 @@ for (const [types, components] of [
       samples.slowdown.push(100 * (1 - withKit / (await wp.frame.evaluate(churn))));
     }
     const label = `Site kit, 20,000 elements, ${components} components of ${types} types`;
-    show(`${label}, mounting all`, samples.mount);
-    show(`${label}, reconcile()`, samples.scan);
-    show(`${label}, work that the changing page loses`, samples.slowdown, '%');
-    show(`${label}, a new element until ready, while the page changes`, samples.delay);
+    printRange(`${label}, mounting all`, samples.mount);
+    printRange(`${label}, reconcile()`, samples.scan);
+    printRange(`${label}, work that the changing page loses`, samples.slowdown, '%');
+    printRange(`${label}, a new element until ready, while the page changes`, samples.delay);
   });
 }

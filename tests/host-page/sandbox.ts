@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Frame, Page } from '@playwright/test';
 import { strToU8, zipSync } from 'fflate';
+import { callForText, listedNames } from '../support/agent.js';
 
 export const LIFECYCLE_DEMO = fileURLToPath(new URL('../../dist/wordpress/examples/lifecycle-demo', import.meta.url));
 export const BUILTINS = ['playground_get_current_url', 'playground_navigate', 'playground_request'];
@@ -25,25 +26,12 @@ export const site = (page: Page) => page.frame('wordpress') as Frame;
 
 /** The names that an agent finds on the top page, the built-ins aside. */
 export async function siteTools(page: Page): Promise<string[]> {
-  const names = await page.evaluate(async () =>
-    (await (document as any).modelContext.getTools()).map((tool: any) => tool.name),
-  );
-  return names.filter((name: string) => !BUILTINS.includes(name)).sort();
+  return (await listedNames(page)).filter((name) => !BUILTINS.includes(name));
 }
 
 /** Calls a tool as an agent does, through the top page's `modelContext`. */
 export async function agentCall(page: Page, name: string, input = {}): Promise<any> {
-  const text = await page.evaluate(
-    async ({ name, input }) => {
-      const context = (document as any).modelContext;
-      return context.executeTool(
-        (await context.getTools()).find((tool: any) => tool.name === name),
-        input,
-      );
-    },
-    { name, input },
-  );
-  return JSON.parse(text);
+  return JSON.parse(await callForText(page, name, input));
 }
 
 export const pluginPhp = (name: string, code = '') => `<?php\n/**\n * Plugin Name: ${name}\n */\n${code}\n`;

@@ -1,4 +1,5 @@
 import type { Frame, Page } from '@playwright/test';
+import { callForText, listedNames } from '../support/agent.js';
 import { Origin } from '../support/web.js';
 
 const PAGE = '<!doctype html><title>Host</title><body style="margin: 0">';
@@ -16,21 +17,11 @@ export class Agent {
 
   /** Sorted, with any duplicates. */
   async names(pattern = /./): Promise<string[]> {
-    const names = await this.page.evaluate(async () =>
-      (await document.modelContext.getTools()).map(({ name }) => name),
-    );
-    return names.filter((name) => pattern.test(name)).sort();
+    return (await listedNames(this.page)).filter((name) => pattern.test(name));
   }
 
   async call(name: string, input: object = {}): Promise<any> {
-    const text = await this.page.evaluate(
-      async ([name, input]) => {
-        const tool = (await document.modelContext.getTools()).find((tool) => tool.name === name);
-        if (!tool) throw new Error(`${name} is not on the top page.`);
-        return document.modelContext.executeTool(tool, JSON.parse(input));
-      },
-      [name, JSON.stringify(input)],
-    );
+    const text = await callForText(this.page, name, input);
     try {
       return JSON.parse(text);
     } catch {

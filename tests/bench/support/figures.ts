@@ -16,3 +16,9 @@ export const withSpread = (samples: number[]) =>
 export function printTable(head: string[], rows: unknown[][]): void {
   console.log(`\n${[head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n')}\n`);
 }
+
+/** The median with its whole range, which suits a handful of samples better than a spread. */
+export function printRange(label: string, samples: number[], unit = 'ms'): void {
+  const [low, middle, high] = [0, 0.5, 1].map((fraction) => quantile(samples, fraction).toFixed(1));
+  console.log(`${label}: median ${middle} ${unit} (${low} to ${high}, n = ${samples.length})`);
+}
