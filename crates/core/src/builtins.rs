@@ -39,7 +39,7 @@ impl<V: PageValue> Proxy<V> {
         self.documents.live_in(&self.site_frame.as_ref()?.frame)
     }
 
-    fn site(&self) -> Result<&Site, Failure<V>> {
+    fn served_site(&self) -> Result<&Site, Failure<V>> {
         self.config.site.as_ref().ok_or_else(no_site_page)
     }
 
@@ -52,7 +52,7 @@ impl<V: PageValue> Proxy<V> {
             OwnTool::ListSiteTools | OwnTool::CallSiteTool => true,
             OwnTool::Navigate => self.site_frame.is_some(),
             OwnTool::GetCurrentUrl | OwnTool::Request => {
-                let site = self.site()?;
+                let site = self.served_site()?;
                 let document = self.site_document().filter(|document| site.path_of(&document.current_url).is_some());
                 call.document = document.map(|document| document.id);
                 call.document.is_some()
@@ -67,10 +67,10 @@ impl<V: PageValue> Proxy<V> {
         let given = argument(input, key).and_then(|given| given.excerpt(usize::MAX));
         let given =
             given.ok_or_else(|| Failure::bad_input(&format!("\"{key}\" must be a path such as /wp-admin/.")))?;
-        let site = self.site()?;
+        let site = self.served_site()?;
         let outside =
             || Failure::not_run(FailureCode::Denied, &format!("\"{key}\" is outside the site at {}.", site.url()));
-        site.resolve::<V>(&given).ok_or_else(outside)
+        site.resolve(&given).ok_or_else(outside)
     }
 
     pub(crate) fn start_own(&mut self, call: &mut Call<V>, tool: OwnTool) -> Step<V> {
@@ -79,7 +79,7 @@ impl<V: PageValue> Proxy<V> {
             OwnTool::Request => {
                 let mut request = call.input.parse().unwrap_or_else(|| V::object(&[]));
                 request.set("url", V::of(&self.destination(tool, Some(&request))?));
-                request.set("siteUrl", V::of(self.site()?.url()));
+                request.set("siteUrl", V::of(self.served_site()?.url()));
                 let request =
                     request.stringify().ok_or_else(|| Failure::bad_input("The input is nested too deeply."))?;
                 return self.run(call, Command::Request { call: call.id, request });
@@ -144,7 +144,7 @@ impl<V: PageValue> Proxy<V> {
 
     /// Redirects are known only afterwards, when all that can be done is to withhold the result.
     fn landed_at(&self, url: &str) -> Result<V, Failure<V>> {
-        let path = self.site()?.path_of(url);
+        let path = self.served_site()?.path_of(url);
         let path = path
             .ok_or_else(|| Failure::unknown(FailureCode::ToolError, "The site redirected to an address outside it."))?;
         Ok(V::of(&path))

@@ -141,6 +141,6 @@ fn budget<V: PageValue>(value: &V) -> Result<Budget, String> {
 
 fn site<V: PageValue>(value: &V) -> Result<Site, String> {
     members("builtins.", value, &["siteUrl"])?;
-    let site = value.get_text("siteUrl", limits::LONG_TEXT).and_then(|url| Site::new::<V>(&url));
+    let site = value.get_text("siteUrl", limits::LONG_TEXT).and_then(|url| Site::new(&url, V::resolve_url));
     site.ok_or_else(|| wrong("builtins.siteUrl", "an absolute http or https URL with no query"))
 }

@@ -29,7 +29,7 @@ impl PageValue for Value {
     }
 
     fn resolve_url(url: &str, base: &str) -> Option<String> {
-        Some(url::Url::parse(base).ok()?.join(url).ok()?.into())
+        crate::resolve_url(url, base)
     }
 
     fn kind(&self) -> Kind {

@@ -66,6 +66,9 @@ pub use io::{CallRequest, Caller, Effect, Input, Leaf, WindowMessage};
 pub use names::fold as fold_name;
 pub use plain::Plain;
 pub use proxy::Proxy;
+#[cfg(feature = "url")]
+pub use site::resolve_url;
+pub use site::{ResolveUrl, Site};
 pub use status::{Reason, Status};
 pub use value::{Kind, PageValue};
 

@@ -97,6 +97,11 @@ impl<V: PageValue> Proxy<V> {
         self.catalogue.room.usage
     }
 
+    /// The site that the `builtins` option names.
+    pub fn site(&self) -> Option<&crate::Site> {
+        self.config.site.as_ref()
+    }
+
     /// What has happened.
     pub fn timeline(&self) -> &Timeline {
         &self.journal.timeline

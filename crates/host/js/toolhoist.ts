@@ -1,5 +1,14 @@
 import init, { Handle } from './generated/wasm.js';
-import type { Options, PlaygroundClient, PlaygroundOptions, TimelineRecord, Tool, ToolProxy, Usage } from './types.js';
+import type {
+  Options,
+  PlaygroundClient,
+  PlaygroundOptions,
+  Site,
+  TimelineRecord,
+  Tool,
+  ToolProxy,
+  Usage,
+} from './types.js';
 
 export type * from './types.js';
 
@@ -55,6 +64,16 @@ class WasmProxy extends EventTarget implements ToolProxy {
 
   get usage(): Usage {
     return this.#wasm.usage();
+  }
+
+  get site(): Site | undefined {
+    const url = this.#wasm.site_url();
+    if (url === undefined) return undefined;
+    return {
+      url,
+      resolve: (path) => this.#wasm.resolve_in_site(path),
+      pathOf: (url) => this.#wasm.path_in_site(url),
+    };
   }
 
   call(name: string, input?: object, options?: { signal?: AbortSignal }): Promise<unknown> {

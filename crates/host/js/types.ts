@@ -124,6 +124,16 @@ export interface Usage {
   budget: Budget;
 }
 
+/** The site that the built-ins serve, with their rule for paths. */
+export interface Site {
+  /** Ends in a slash. */
+  readonly url: string;
+  /** The absolute URL that a path or URL means, unless that is outside the site. */
+  resolve(path: string): string | undefined;
+  /** The path within the site of an absolute URL, unless that is outside the site. */
+  pathOf(url: string): string | undefined;
+}
+
 export interface ProxyEvents {
   change: Event;
   record: CustomEvent<TimelineRecord>;
@@ -133,6 +143,8 @@ export interface ToolProxy extends EventTarget {
   /** Every offered tool, in order of registration. */
   readonly tools: Tool[];
   readonly usage: Usage;
+  /** Present with the option `builtins`. */
+  readonly site: Site | undefined;
   /** Resolves with the tool's value, as JSON would carry it, or with a {@link Failure}. Never rejects. */
   call(name: string, input?: object, options?: { signal?: AbortSignal }): Promise<unknown>;
   /** Resolves when each document has loaded and its tools are on the top page. Never rejects. */

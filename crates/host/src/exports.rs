@@ -1,5 +1,7 @@
 //! What `js/toolhoist.ts` calls.
 
+use alloc::string::String;
+
 use js_sys::{Function, Promise};
 use toolhoist_core::PageValue;
 use wasm_bindgen::prelude::*;
@@ -58,6 +60,18 @@ impl Handle {
 
     pub fn usage(&self) -> JsValue {
         Js::of(&self.proxy.usage()).0
+    }
+
+    pub fn site_url(&self) -> Option<String> {
+        Some(self.proxy.0.core().site()?.url().into())
+    }
+
+    pub fn resolve_in_site(&self, path: &str) -> Option<String> {
+        self.proxy.0.core().site()?.resolve(path)
+    }
+
+    pub fn path_in_site(&self, url: &str) -> Option<String> {
+        self.proxy.0.core().site()?.path_of(&Js::resolve_url(url, url)?)
     }
 
     pub fn last_seq(&self) -> u32 {

@@ -10,3 +10,4 @@ mod lifecycle;
 mod model;
 mod options;
 mod page;
+mod shared_cases;
