@@ -238,9 +238,9 @@ test('a write whose response is lost has an unknown outcome, and is not sent aga
     await route.fetch();
     await route.abort('connectionreset');
   });
-  expect(await wp.call('probe__write')).toMatchObject(
-    failure({ code: 'tool_error', outcome: 'unknown', message: /may have completed/ }),
-  );
+  const lost = await wp.call('probe__write');
+  expect(lost).toMatchObject(failure({ code: 'tool_error', outcome: 'unknown' }));
+  expect(lost.content[0].text.match(/may have completed/g)).toHaveLength(1);
   expect(await wp.probe('runs')).toBe(1);
 });
 
@@ -281,7 +281,6 @@ test('on a site that is not embedded, results and failures are the same', async 
   await direct.page.goto(wp.url);
   await expect.poll(() => direct.names(/__/)).toEqual(await wp.names(/__/));
   for (const name of ['probe__read', 'probe__empty', 'probe__forbidden', 'probe__crash']) {
-    const { content: _, ...embedded } = await wp.call(name);
-    expect(await direct.call(name)).toMatchObject(embedded);
+    expect(await direct.call(name)).toEqual(await wp.call(name));
   }
 });

@@ -1,7 +1,7 @@
 // Inline in every page, after the guest. It fetches the REST client only when something needs it.
 
 import type {} from 'webmcp-types';
-import type { SiteRequest } from './client/site-request.js';
+import type { Cancellable, SiteRequest } from './contract.js';
 import { PAGE, type Page, type Settings } from './page.js';
 
 function start(settings: Settings): void {
@@ -13,7 +13,7 @@ function start(settings: Settings): void {
   const page: Page = { settings, client: () => parsed.then(() => import(settings.clientUrl)) };
   Object.assign(globalThis, {
     [PAGE]: page,
-    [Symbol.for('toolhoist.request')]: async (request: SiteRequest, options?: { signal?: AbortSignal }) =>
+    [Symbol.for('toolhoist.request')]: async (request: SiteRequest, options?: Cancellable) =>
       (await page.client()).siteRequest(request, options),
   });
 

@@ -1,4 +1,4 @@
-import type * as Client from './client/index.js';
+import type { Client } from './contract.js';
 
 export type Place = 'front' | 'admin' | 'login';
 
@@ -16,7 +16,7 @@ export interface Settings {
 /** What the loader leaves on the window for the client and for every copy of the site kit. */
 export interface Page {
   settings: Settings;
-  client(): Promise<typeof Client>;
+  client(): Promise<Client>;
 }
 
 export const PAGE = Symbol.for('toolhoist.page');

@@ -1,18 +1,12 @@
 // Keeps this document's Ability tools equal to what the current user may see.
 
 import type {} from 'webmcp-types';
+import type { AbilityOptions } from '../contract.js';
 import { explainingFailure } from '../failure.js';
 import { PAGE, type Place, pluginPage } from '../page.js';
 import { describeTool, inputFromTool, type OfferedAbility } from './ability.js';
 import { checkName, run } from './run-ability.js';
 import { currentSession, onSession, type Session } from './session.js';
-
-export interface AbilityOptions {
-  /** Ends this registration. The tool stays if its opt-in or another registration still offers it here. */
-  signal?: AbortSignal;
-  /** Called after each successful call of the tool, and awaited before the agent gets the result. */
-  onResult?: (result: unknown, input: unknown) => unknown;
-}
 
 interface Registration {
   /** The user and the Ability that it was made for. While they stay the same, it is left alone. */

@@ -123,7 +123,7 @@ async function exchange(request: Outgoing, nonce?: string): Promise<Reply> {
 }
 
 export function lostResponse(cause: string, status?: number): Error {
-  return toolError(`${cause} The request may have completed: check before trying again.`, {
+  return toolError(cause, {
     code: 'toolhoist_response_lost',
     status,
     outcome: 'unknown',

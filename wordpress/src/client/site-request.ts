@@ -1,22 +1,14 @@
 // The frame's half of `playground_request`. The proxy has judged the URL, and judges the one that comes back.
 
+import type { Cancellable, SiteRequest } from '../contract.js';
 import { isRead, send } from './http.js';
 import { recheckSession } from './session.js';
 import { isRest, withRealRestRoot } from './urls.js';
 
-/** `method`, `headers` and `body` are as the agent gave them. */
-export interface SiteRequest {
-  url: string;
-  siteUrl: string;
-  method?: unknown;
-  headers?: unknown;
-  body?: unknown;
-}
-
 const METHODS = ['GET', 'HEAD', 'OPTIONS', 'POST', 'PUT', 'PATCH', 'DELETE'];
 const FORM = 'application/x-www-form-urlencoded';
 
-export async function siteRequest(request: SiteRequest, { signal }: { signal?: AbortSignal } = {}) {
+export async function siteRequest(request: SiteRequest, { signal }: Cancellable = {}) {
   const url = withRealRestRoot(new URL(request.url));
   const method = readMethod(request.method ?? 'GET');
   const headers = readHeaders(request.headers ?? {});

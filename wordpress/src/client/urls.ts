@@ -6,7 +6,7 @@ const ROUTE = 'rest_route';
 export function isWithin(url: URL, root: string): boolean {
   const { origin, pathname } = new URL(root);
   // Servers differ on whether an encoded slash separates segments, so `..%2F` might climb out.
-  const mayClimb = /(^|\/|%2f|%5c)(\.|%2e){2}(\/|%2f|%5c|$)/i.test(url.pathname);
+  const mayClimb = /%2f|%5c/i.test(url.pathname) && /\.\.|%2e/i.test(url.pathname);
   return url.origin === origin && `${url.pathname}/`.startsWith(pathname) && !mayClimb;
 }
 

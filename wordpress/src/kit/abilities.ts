@@ -1,4 +1,4 @@
-import type { AbilityOptions } from '../client/ability-tools.js';
+import type { AbilityOptions } from '../contract.js';
 import { pluginPage } from '../page.js';
 import { announce, supported } from './tools.js';
 
