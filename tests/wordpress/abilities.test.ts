@@ -172,7 +172,7 @@ test('only an administrator is told why an Ability was left out', async ({ wp, p
   await wp.start('editor', '/');
   expect(warnings).toEqual([]);
   await wp.start('admin', '/wp-admin/options-general.php?page=toolhoist');
-  const remedies = [/probe\/no-rest .* set meta.show_in_rest to true/, /probe\/misspelt .* but not: capabilty/];
+  const remedies = [/probe\/no-rest .* Set meta.show_in_rest to true/, /probe\/misspelt .* but not: capabilty/];
   await expect(wp.frame.locator('.notice-error:visible')).toHaveText(remedies);
   expect(warnings).toEqual(remedies.map((remedy) => expect.stringMatching(remedy)));
 });

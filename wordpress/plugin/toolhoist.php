@@ -26,10 +26,14 @@ if ( defined( 'Toolhoist\PLUGIN_FILE' ) ) {
 
 const PLUGIN_FILE = __FILE__;
 
+require __DIR__ . '/includes/load-order.php';
 require __DIR__ . '/includes/hosts.php';
 require __DIR__ . '/includes/scripts.php';
 require __DIR__ . '/includes/framing.php';
+require __DIR__ . '/includes/opt-in.php';
 require __DIR__ . '/includes/abilities.php';
+require __DIR__ . '/includes/registrations.php';
+require __DIR__ . '/includes/ability-report.php';
 require __DIR__ . '/includes/ability-schemas.php';
 require __DIR__ . '/includes/requests.php';
 require __DIR__ . '/includes/settings.php';

@@ -33,7 +33,7 @@ function send_bootstrap(): void {
 			'nonce'      => wp_create_nonce( 'wp_rest' ),
 			'hasCookies' => is_user_logged_in() || isset( $_COOKIE[ TEST_COOKIE ] ),
 			'abilities'  => visible_abilities(),
-			'problems'   => current_user_can( 'manage_options' ) ? ability_problems() : array(),
+			'problems'   => current_user_can( 'manage_options' ) ? array_map( __NAMESPACE__ . '\explain', left_out( account_for_abilities() ) ) : array(),
 		)
 	);
 }

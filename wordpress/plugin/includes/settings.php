@@ -70,7 +70,7 @@ function sanitize_settings( mixed $settings ): array {
  */
 function print_settings_page(): void {
 	echo '<div class="wrap"><h1>Toolhoist</h1>';
-	foreach ( array_merge( host_problems( listed_hosts() ), ability_problems() ) as $problem ) {
+	foreach ( array_merge( host_problems( listed_hosts() ), array_map( __NAMESPACE__ . '\explain', left_out( ability_report() ) ) ) as $problem ) {
 		wp_admin_notice( esc_html( $problem ), array( 'type' => 'error' ) );
 	}
 	echo '<form method="post" action="options.php">';
