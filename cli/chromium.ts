@@ -1,21 +1,31 @@
 import { existsSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { delimiter, join } from 'node:path';
 
+/** What distributions call their own builds, of which Playwright knows nothing. */
 const COMMANDS = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
-const INSTALL_PATHS = [
-  '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
-  '/Applications/Chromium.app/Contents/MacOS/Chromium',
-  'C:\\Program Files\\Google\\Chrome\\Application\\chrome.exe',
-];
+/** Chrome, Edge, and Playwright's own download. */
+const CHANNELS = ['chrome', 'msedge', 'chromium'];
 
 export const WEBMCP_FLAG = '--enable-features=WebMCP';
 
-export function findChromium(): string {
-  const chosen = process.env.TOOLHOIST_CHROMIUM;
-  if (chosen) return chosen;
+function onPath(): string | undefined {
   const folders = (process.env.PATH ?? '').split(delimiter);
-  const onPath = COMMANDS.flatMap((command) => folders.map((folder) => join(folder, command)));
-  const found = [...onPath, ...INSTALL_PATHS].find(existsSync);
-  if (!found) throw new Error('No Chromium or Chrome was found. Install one, or set TOOLHOIST_CHROMIUM to its path.');
-  return found;
+  return COMMANDS.flatMap((command) => folders.map((folder) => join(folder, command))).find(existsSync);
+}
+
+/** Playwright's public API tells a channel's place only by starting it. Its version is pinned, and a test asks this. */
+function ofChannel(): string | undefined {
+  const { registry } = createRequire(import.meta.url)('playwright-core/lib/coreBundle').registry;
+  const paths: (string | undefined)[] = CHANNELS.map((channel) => registry.findExecutable(channel).executablePath());
+  return paths.find((path) => path && existsSync(path));
+}
+
+export function findChromium(): string {
+  const found = process.env.TOOLHOIST_CHROMIUM || (onPath() ?? ofChannel());
+  if (found) return found;
+  throw new Error(
+    'No Chrome, Edge or Chromium was found. Install one, as `npx playwright-core install chromium` does, ' +
+      'or set TOOLHOIST_CHROMIUM to its path.',
+  );
 }

@@ -1,42 +1,59 @@
-/** Carries out a run's commands in the browser, and tells it what happened. It judges nothing. */
+/** Carries out a run's commands in a session, and tells it what happened. It judges nothing. */
 
-import { setTimeout as sleep } from 'node:timers/promises';
-import type { Frame, JSHandle, Page } from 'playwright-core';
-import type { Command, Observation } from '../../crates/check/js/run.js';
-import { causeOf, within } from './errors.js';
-import { readNextTimer, type Seen, tapProxy } from './in-page.js';
-import { Traffic } from './traffic.js';
+import { once } from 'node:events';
+import type { Command, Observation, Run } from '../../crates/check/js/run.js';
+import { causeOf, within } from '../session/errors.js';
+import { type Change, openInSandbox, openOnSite, type Session } from '../session/index.js';
+import { say } from '../terminal.js';
+import type { Settings } from './arguments.js';
 
-const LOAD_LIMIT_MS = 30_000;
-/** Past the proxy's own deadline for a call. */
-const CALL_LIMIT_MS = 70_000;
 const ANSWER_LIMIT_MS = 15_000;
+const EXIT_LIMIT_MS = 10_000;
+/** A page that throws on every frame must not fill the report. */
+const MOST_ERRORS = 20;
 
-/** A site in a frame under a top page that has the proxy. It starts as a visitor, with no page open. */
-export interface Target {
-  page: Page;
-  /** Besides its cookies. */
-  secrets?: string[];
-  frame(): Frame | undefined;
-  open(url: string, logIn: boolean): Promise<void>;
-  login(loggedIn: boolean): Promise<void>;
-  back(): Promise<void>;
-  reload(): Promise<void>;
+type News = Pick<Observation, 'records' | 'tools' | 'listed' | 'errors' | 'fatals' | 'status' | 'failure'>;
+
+export async function drive(run: Run, settings: Settings, showProgress: () => void): Promise<void> {
+  const { url, plugins, wordpress, storageState, account, timeoutMs } = settings;
+  let session: Session | undefined;
+  try {
+    if (url === undefined) {
+      session = await openInSandbox({ plugins, wordpress }, { onProgress: say });
+      run.beginInSandbox(session.stage.siteUrl);
+    } else {
+      const onSite = await openOnSite({ url, account, storageState }, { onProgress: say });
+      session = onSite;
+      if (run.beginOnSite(onSite.stage.survey)) await onSite.stage.authenticate();
+    }
+    const driver = new Driver(session, timeoutMs);
+    for (let command = run.advance(); command; showProgress()) command = run.advance(await driver.perform(command));
+  } finally {
+    // A browser that will not close must not cost the report. Playwright kills it when this process exits.
+    await session?.close().catch(() => setTimeout(process.exit, EXIT_LIMIT_MS).unref());
+  }
 }
 
-export class Driver {
-  #traffic: Traffic;
+class Driver {
+  #news?: News;
 
-  private constructor(
-    private readonly target: Target,
-    private readonly tap: JSHandle<Awaited<ReturnType<typeof tapProxy>>>,
+  constructor(
+    private readonly session: Session,
     private readonly timeoutMs: number,
   ) {
-    this.#traffic = new Traffic(target.page, target.frame);
+    session.on('change', (change) => this.#note(change));
   }
 
-  static async attach(target: Target, timeoutMs: number): Promise<Driver> {
-    return new Driver(target, await target.page.evaluateHandle(tapProxy), timeoutMs);
+  #note(change: Change): void {
+    this.#news ??= { records: [], errors: [], fatals: [] };
+    const news = this.#news;
+    if (change.type === 'proxy') {
+      news.records = news.records.concat(change.records);
+      if (change.tools) Object.assign(news, { tools: change.tools, listed: change.listed });
+    } else if (change.type === 'response') news.status = change.status;
+    else if (change.type === 'unreachable') news.failure = change.reason;
+    else if (change.type === 'fatal') news.fatals.push(change.message);
+    else if (change.type === 'error' && news.errors.length < MOST_ERRORS) news.errors.push(change.error);
   }
 
   async perform(command: Command): Promise<Observation> {
@@ -44,69 +61,51 @@ export class Driver {
     let failure: string | undefined;
     try {
       result = await this.#carryOut(command);
-      await within(LOAD_LIMIT_MS, 'The page did not finish loading', this.#settle());
     } catch (error) {
       failure = causeOf(error);
     }
-    const seen = await within(ANSWER_LIMIT_MS, 'A script has frozen the page: it did not answer', this.#look());
-    return { ...seen, result, failure: failure ?? seen.failure };
+    const [moment, secrets] = await Promise.all([this.session.catchUp(), this.session.secrets()]);
+    const news = this.#news ?? { records: [], errors: [], fatals: [] };
+    this.#news = undefined;
+    const { url } = this.session;
+    return { ...news, ...moment, url, secrets, result, now: performance.now(), failure: failure ?? news.failure };
   }
 
   async #carryOut(command: Command): Promise<unknown> {
-    const navigation = (work: Promise<void>) => within(LOAD_LIMIT_MS, 'The page did not load', work);
+    const { session } = this;
     switch (command.do) {
       case 'open':
-        return navigation(this.target.open(command.url, command.logIn));
+        return command.logIn ? session.login(true, command.url) : session.goto(command.url);
       case 'login':
-        return navigation(this.target.login(command.loggedIn));
+        return session.login(command.loggedIn);
       case 'back':
-        return navigation(this.target.back());
+        return session.back();
       case 'reload':
-        return navigation(this.target.reload());
+        return session.reload();
       case 'click':
-        return this.#click(command.selector);
+        await this.#click(command.selector);
+        return session.settled();
       case 'fetch': {
-        const answer = this.target.frame()?.evaluate(async (url) => (await fetch(url)).json(), command.url);
-        return answer && within(ANSWER_LIMIT_MS, 'The site did not answer', answer);
+        const answer = session.frame.evaluate(async (url) => (await fetch(url)).json(), command.url);
+        return within(ANSWER_LIMIT_MS, 'The site did not answer', answer);
       }
       case 'watch':
-        return sleep(command.ms);
-      case 'call': {
-        const request = { tool: command.tool, input: JSON.stringify(command.input) };
-        const answer = this.tap.evaluate((tap, { tool, input }) => tap.call(tool, input), request);
-        return JSON.parse(await within(CALL_LIMIT_MS, 'The call did not end', answer));
-      }
+        if (!this.#news) await once(session, 'change', { signal: AbortSignal.timeout(command.ms) }).catch(() => {});
+        return session.settled();
+      case 'call':
+        return session.call(command.tool, command.input);
     }
   }
 
   async #click(selector: string): Promise<void> {
-    const matches = this.target.frame()?.locator(`css=${selector}`);
-    const visible = matches?.filter({ visible: true });
+    const matches = this.session.frame.locator(`css=${selector}`);
+    const visible = matches.filter({ visible: true });
     try {
-      await visible?.first().click({ timeout: this.timeoutMs, noWaitAfter: true });
+      await visible.first().click({ timeout: this.timeoutMs, noWaitAfter: true });
     } catch (error) {
       if ((error as Error).name !== 'TimeoutError') throw error;
-      if (await visible?.count()) throw new Error('The element is covered, disabled or moving, and takes no click.');
-      throw new Error(`No ${(await matches?.count()) ? 'visible ' : ''}element matches the selector.`);
+      if (await visible.count()) throw new Error('The element is covered, disabled or moving, and takes no click.');
+      throw new Error(`No ${(await matches.count()) ? 'visible ' : ''}element matches the selector.`);
     }
-  }
-
-  /** The proxy waits only so long for a navigation, and a slow server takes longer. */
-  async #settle(): Promise<void> {
-    do await this.tap.evaluate((tap) => tap.settled());
-    while (await this.#traffic.waitForNavigation());
-  }
-
-  async #look(): Promise<Observation> {
-    const frame = this.target.frame();
-    // A page that is on its way out cannot answer, and counts as busy.
-    const timer = frame && within(1000, 'No answer', frame.evaluate(readNextTimer)).catch(() => 0);
-    // Asked before the records, so that a timer which fires in between shows in one or the other.
-    const [nextTimer, cookies] = await Promise.all([timer, this.target.page.context().cookies()]);
-    const { requests } = this.#traffic;
-    const seen: Seen = JSON.parse(await this.tap.evaluate((tap) => tap.look()));
-    const now = performance.now();
-    const secrets = [...cookies.map(({ value }) => value), ...(this.target.secrets ?? [])];
-    return { ...seen, ...this.#traffic.take(), now, requests, nextTimer, secrets };
   }
 }

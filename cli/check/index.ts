@@ -2,10 +2,10 @@
 
 import { basename, resolve } from 'node:path';
 import { type Run, startRun } from '../../crates/check/js/run.js';
+import { causeOf, Refusal } from '../session/errors.js';
+import { builtFile, readText, writeText } from '../session/files.js';
 import { readArguments, type Settings, USAGE } from './arguments.js';
-import { drive } from './browser.js';
-import { causeOf, Refusal } from './errors.js';
-import { builtFile, readText, writeText } from './files.js';
+import { drive } from './driver.js';
 
 /** Runs `toolhoist check` and resolves with its exit code. */
 export async function runCheck(args: string[]): Promise<number> {
@@ -33,6 +33,7 @@ export async function runCheck(args: string[]): Promise<number> {
     { target, timeoutMs, password: account?.password, hasSession: storageState !== undefined },
     { columns: screen.columns || 120, color },
   );
+  process.once('SIGINT', () => process.exit(130));
   const showProgress = () => void screen.write(run.progress());
   await check(run, settings, showProgress).catch((error) => run.abandon(causeOf(error), error instanceof Refusal));
   showProgress();

@@ -1,7 +1,7 @@
 //! The wasm interface. Everything crosses as JSON text, and `js/index.ts` gives it types.
 
 use serde::Serialize;
-use serde_json::{Value, from_str, json};
+use serde_json::{Value, from_str};
 use wasm_bindgen::prelude::*;
 
 use crate::export::{Snapshot, timeline_file};
@@ -9,6 +9,7 @@ use crate::findings::{self, Findings, SchemaVerdicts};
 use crate::report::{Report, Terminal};
 use crate::run::Run;
 use crate::secrets::Secrets;
+use crate::site::Survey;
 
 fn to_json(value: &impl Serialize) -> Result<String, JsError> {
     Ok(serde_json::to_string(value)?)
@@ -52,13 +53,18 @@ pub fn export_timeline(snapshot: &str) -> Result<String, JsError> {
     Ok(timeline_file(from_str(snapshot)?)?)
 }
 
+#[wasm_bindgen(js_name = locateSite)]
+pub fn locate_site(survey: &str) -> Result<String, JsError> {
+    to_json(&from_str::<Survey>(survey)?.locate())
+}
+
 #[wasm_bindgen]
 pub struct Runner {
     run: Run,
     steps_told: usize,
 }
 
-/// The methods that can find the run impossible answer `false` or `null`, and the report says why.
+/// The methods that can find the run impossible answer `false`, and the report says why.
 #[wasm_bindgen]
 impl Runner {
     #[wasm_bindgen(constructor)]
@@ -76,13 +82,11 @@ impl Runner {
         self.run.begin_in_sandbox(site_url.parse()?, now).map_err(|reason| JsError::new(&reason))
     }
 
+    /// Whether the run needs the password.
     #[wasm_bindgen(js_name = beginOnSite)]
-    pub fn begin_on_site(&mut self, survey: &str, now: f64) -> Result<String, JsError> {
-        let survey = from_str(survey)?;
-        let begun = self.run.begin_on_site(&survey, now).map_err(|reason| self.run.abandon(&reason, now));
-        to_json(&begun.ok().map(
-            |(site, login_page)| json!({ "siteUrl": site.home, "loginPage": login_page, "isLocal": survey.is_local() }),
-        ))
+    pub fn begin_on_site(&mut self, survey: &str, now: f64) -> Result<bool, JsError> {
+        let begun = self.run.begin_on_site(&from_str(survey)?, now).map_err(|reason| self.run.abandon(&reason, now));
+        Ok(begun.is_ok_and(|(_, login_page)| login_page.is_some()))
     }
 
     pub fn advance(&mut self, observation: Option<String>) -> Result<String, JsError> {

@@ -12,6 +12,7 @@ use crate::text::{duration, visible, wire_name};
 
 /// Times are the records' own. Whatever is still open ends at `to`.
 #[derive(Debug, Serialize)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS))]
 pub struct Chart {
     pub from: f64,
     pub to: f64,
@@ -19,17 +20,21 @@ pub struct Chart {
     pub lanes: Vec<Lane>,
 }
 
+/// The life of one document. It is `nested` if it sits inside another page, as the Customizer's preview does.
 #[derive(Debug, Serialize)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS))]
 pub struct PageSpan {
     pub from: f64,
     pub to: f64,
     pub label: String,
+    #[cfg_attr(feature = "types", ts(type = "number"))]
     pub document: DocumentId,
     pub path: String,
     pub nested: bool,
 }
 
 #[derive(Debug, Serialize)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS))]
 pub struct Lane {
     pub tool: String,
     pub spans: Vec<Span>,
@@ -37,14 +42,18 @@ pub struct Lane {
 }
 
 #[derive(Debug, Serialize)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS))]
 pub struct Span {
     pub from: f64,
     pub to: f64,
     pub label: String,
+    #[cfg_attr(feature = "types", ts(type = "Status"))]
     pub status: Status,
 }
 
+/// A call lasts from `from` to `to`, and the other kinds are instants.
 #[derive(Debug, Serialize)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS))]
 pub struct Mark {
     pub from: f64,
     pub to: f64,
@@ -54,6 +63,7 @@ pub struct Mark {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
+#[cfg_attr(feature = "types", derive(ts_rs::TS))]
 pub enum MarkKind {
     Call,
     FailedCall,

@@ -11,10 +11,14 @@ use crate::tool::Tool;
 /// What a proxy holds at one moment.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "types", derive(ts_rs::TS), ts(optional_fields))]
 pub struct Snapshot {
+    #[cfg_attr(feature = "types", ts(type = "TimelineRecord[]"))]
     pub timeline: Vec<Record>,
     #[serde(default)]
+    #[cfg_attr(feature = "types", ts(type = "Tool[]"))]
     pub tools: Vec<Tool>,
+    /// Pages are named by their path within this address. Default: by their whole path.
     pub site_url: Option<Url>,
 }
 

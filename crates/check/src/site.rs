@@ -2,13 +2,14 @@
 
 use std::net::{IpAddr, Ipv4Addr};
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use toolhoist_core::timeline::redact_url;
 use url::{Host, Position, Url};
 
 /// What a browser found at the address given to `--url`.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "types", derive(ts_rs::TS), ts(optional_fields))]
 pub struct Survey {
     pub given: Url,
     /// After redirects.
@@ -21,6 +22,17 @@ pub struct Survey {
     /// Scripts, style sheets and the `EditURI` link, which show where WordPress's own files are.
     pub files: Vec<String>,
     pub post: Option<String>,
+}
+
+/// What a session needs to know of a running site in order to frame it.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "types", derive(ts_rs::TS))]
+pub struct Location {
+    pub site_url: Url,
+    pub is_local: bool,
+    /// Where the password may be typed, or why it may not.
+    pub login_page: Result<Url, String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -70,12 +82,9 @@ impl Site {
         })
     }
 
-    pub fn resolve(&self, path: &str) -> Url {
-        within(&self.home, &format!(".{path}"))
-    }
-
-    pub fn login_page(&self) -> Option<Url> {
-        self.wordpress.as_ref().map(|folder| within(folder, "wp-login.php"))
+    /// The address that a path means, unless it leads out of the site.
+    pub fn resolve(&self, path: &str) -> Option<Url> {
+        folder(&self.home)?.resolve(path)?.parse().ok()
     }
 
     pub fn is_left_for(&self, address: &str) -> bool {
@@ -84,6 +93,19 @@ impl Site {
 }
 
 impl Survey {
+    pub fn locate(&self) -> Result<Location, String> {
+        let site = Site::surveyed(self)?;
+        let origin = site.home.origin().ascii_serialization();
+        let login_page = match &site.wordpress {
+            None => Err("The site shows no sign of WordPress. To log in to it, use a storage state.".into()),
+            Some(folder) if self.may_receive_password() => Ok(within(folder, "wp-login.php")),
+            Some(_) => {
+                Err(format!("The address redirects to {origin}. To send the password there, give that to --url."))
+            }
+        };
+        Ok(Location { site_url: site.home, is_local: self.is_local(), login_page })
+    }
+
     /// Whether the site is on this machine or its network, whatever its name.
     pub fn is_local(&self) -> bool {
         let server = self.server.as_deref().and_then(|server| server.trim_matches(['[', ']']).parse().ok());
@@ -94,7 +116,7 @@ impl Survey {
     }
 
     /// A password is typed only into the site that the user named, and never over a connection that a redirect weakened.
-    pub fn may_receive_password(&self) -> bool {
+    fn may_receive_password(&self) -> bool {
         let host = |url: &Url| url.host_str().map(|host| host.trim_start_matches("www.").to_owned());
         host(&self.given) == host(&self.url) && (self.given.scheme() == "http" || self.url.scheme() == "https")
     }
@@ -113,6 +135,10 @@ pub fn is_loopback(url: &Url) -> bool {
     })
 }
 
+fn folder(home: &Url) -> Option<toolhoist_core::Site> {
+    toolhoist_core::Site::new(home.as_str(), toolhoist_core::resolve_url)
+}
+
 pub fn within(base: &Url, relative: &str) -> Url {
     base.join(relative).unwrap_or_else(|_| base.clone())
 }
@@ -125,10 +151,10 @@ pub fn without_credentials(url: &Url) -> Url {
 /// How reports name a page: by its path within `home`, or else by as much of its address as sets it apart.
 pub fn page_name(address: &str, home: Option<&Url>) -> String {
     let Some(url) = Url::parse(address).ok().filter(Url::has_host) else { return redact_url(address) };
-    let path = &url[Position::BeforePath..Position::AfterQuery];
-    match home {
-        Some(home) if home.origin() != url.origin() => redact_url(without_credentials(&url).as_str()),
-        Some(home) if path.starts_with(home.path()) => redact_url(&path[home.path().trim_end_matches('/').len()..]),
-        _ => redact_url(path),
+    let url = without_credentials(&url);
+    if home.is_some_and(|home| home.origin() != url.origin()) {
+        return redact_url(url.as_str());
     }
+    let path = home.and_then(folder).and_then(|site| site.path_of(&url[..Position::AfterQuery]));
+    redact_url(path.as_deref().unwrap_or(&url[Position::BeforePath..Position::AfterQuery]))
 }

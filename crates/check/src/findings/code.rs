@@ -4,6 +4,7 @@ use serde::Serialize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
+#[cfg_attr(feature = "types", derive(ts_rs::TS))]
 pub enum Severity {
     /// An agent cannot use a tool, or the check could not see a page. It fails the check.
     Error,
@@ -17,6 +18,7 @@ macro_rules! codes {
     ($($code:ident: $severity:ident, $remedy:literal;)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
         #[serde(rename_all = "snake_case")]
+        #[cfg_attr(feature = "types", derive(ts_rs::TS))]
         pub enum Code { $($code,)* }
 
         impl Code {

@@ -14,8 +14,9 @@ pub use tools::SchemaVerdicts;
 use crate::export::Snapshot;
 use crate::text::visible;
 
-/// One fault, with every tool and page that had it.
+/// One fault, with every tool and page that had it. Every string may hold site text, so show it as text.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS))]
 pub struct Finding {
     pub code: Code,
     pub severity: Severity,

@@ -22,6 +22,7 @@ const FINDINGS_SHOWN_PER_CODE: usize = 10;
 const EVERYTHING: &str = "--json and --html have them all.";
 
 #[derive(Clone, Copy, Deserialize)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS))]
 pub struct Terminal {
     pub columns: usize,
     pub color: bool,

@@ -80,11 +80,8 @@ impl Run {
         let site = Site::surveyed(survey)?;
         let logs_in = |steps: &Vec<Step>| steps.iter().any(|step| step.action == scenario::Action::Login(true));
         let needs_password = !self.options.has_session && self.scenario.as_ref().is_none_or(logs_in);
-        let login_page = site.login_page().filter(|_| needs_password && self.options.password.is_some());
-        if login_page.is_some() && !survey.may_receive_password() {
-            let origin = site.home.origin().ascii_serialization();
-            return Err(format!("The address redirects to {origin}. To send the password there, give that to --url."));
-        }
+        let types_password = needs_password && self.options.password.is_some() && site.wordpress.is_some();
+        let login_page = types_password.then(|| survey.locate()?.login_page).transpose()?;
         if site.home.scheme() != "https" && !is_loopback(&site.home) {
             let message = "The site is not a secure context, so browsers give its pages no WebMCP of their own.";
             self.evidence.findings.add(Code::InsecureContext, message);

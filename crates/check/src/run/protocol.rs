@@ -1,4 +1,4 @@
-//! What a run tells the browser's driver to do, and what it hears back. `js/run.ts` has the same shapes.
+//! What a run tells the browser's driver to do, and what it hears back.
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -10,6 +10,7 @@ use crate::tool::Tool;
 
 #[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS), ts(optional_fields))]
 pub struct Options {
     /// The address, or the plugins, as the user gave them.
     pub target: String,
@@ -22,6 +23,7 @@ pub struct Options {
 
 #[derive(Debug, PartialEq, Serialize)]
 #[serde(tag = "do", rename_all = "snake_case", rename_all_fields = "camelCase")]
+#[cfg_attr(feature = "types", derive(ts_rs::TS))]
 pub enum Command {
     /// With `log_in`, as the logged-in user from now on.
     Open {
@@ -39,13 +41,14 @@ pub enum Command {
     Reload,
     Call {
         tool: String,
+        #[cfg_attr(feature = "types", ts(type = "object"))]
         input: Value,
     },
     /// Gets JSON from within the open page, as the result.
     Fetch {
         url: Url,
     },
-    /// Lets time pass.
+    /// Waits until something changes, or for `ms` at most.
     Watch {
         ms: u32,
     },
@@ -54,6 +57,7 @@ pub enum Command {
 /// The state of things after a command, once the proxy has settled.
 #[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS), ts(optional_fields))]
 pub struct Observation {
     /// Milliseconds since the check began.
     pub now: f64,
@@ -64,8 +68,10 @@ pub struct Observation {
     /// The HTTP status of the frame's latest navigation, if there was one since the last observation.
     pub status: Option<u16>,
     /// Those since the last observation.
+    #[cfg_attr(feature = "types", ts(type = "TimelineRecord[]"))]
     pub records: Vec<Record>,
     /// Left out while nothing has changed.
+    #[cfg_attr(feature = "types", ts(optional, type = "Tool[]"))]
     pub tools: Option<Vec<Tool>>,
     /// The names that the browser's own WebMCP lists on the top page, beside `tools`.
     pub listed: Option<Vec<String>>,
@@ -80,10 +86,12 @@ pub struct Observation {
     pub secrets: Vec<String>,
     /// Why the command could not be carried out.
     pub failure: Option<String>,
+    #[cfg_attr(feature = "types", ts(optional, type = "unknown"))]
     pub result: Option<Box<RawValue>>,
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS))]
 pub struct PageError {
     pub message: String,
     pub url: String,

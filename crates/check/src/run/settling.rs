@@ -14,19 +14,28 @@ pub struct Settling {
     began: f64,
     /// Counted from an observation, so that one slow look between a request and its timer is not taken for quiet.
     quiet_since: Option<f64>,
+    awaited_timer: Option<f64>,
     pub is_settled: bool,
 }
 
 impl Settling {
     pub fn restart(&mut self, now: f64) {
-        *self = Self { began: now, quiet_since: None, is_settled: false };
+        *self = Self { began: now, ..Self::default() };
+    }
+
+    /// When the page may have settled, if nothing changes meanwhile.
+    pub fn due(&self) -> Option<f64> {
+        let next = self.quiet_since.map(|since| since + QUIET_MS).or(self.awaited_timer);
+        (!self.is_settled).then(|| next.unwrap_or(f64::MAX).min(self.began + LONGEST_MS))
     }
 
     pub fn observe(&mut self, seen: &Observation) {
         let age = seen.now - self.began;
-        let awaits_timer = seen.next_timer.is_some_and(|delay| age + delay <= TIMER_HORIZON_MS);
-        let is_quiet = !awaits_timer && seen.requests == 0 && seen.records.is_empty();
-        self.quiet_since = is_quiet.then(|| self.quiet_since.unwrap_or(seen.now));
+        let timer = seen.next_timer.filter(|delay| age + delay <= TIMER_HORIZON_MS);
+        // A timer that is cleared wakes nobody, so a long one is looked at again on the way.
+        self.awaited_timer = timer.map(|delay| seen.now + delay.clamp(10.0, QUIET_MS));
+        let is_idle = timer.is_none() && seen.requests == 0;
+        self.quiet_since = is_idle.then(|| self.quiet_since.filter(|_| seen.records.is_empty()).unwrap_or(seen.now));
         self.is_settled = self.quiet_since.is_some_and(|since| seen.now - since >= QUIET_MS) || age >= LONGEST_MS;
     }
 }

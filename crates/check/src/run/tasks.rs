@@ -17,7 +17,6 @@ use crate::text::visible;
 use crate::tool::Tool;
 use crate::tour::{self, Area};
 
-const WATCH: Turn = Turn::Do(Command::Watch { ms: 50 });
 /// Past its own timeout, the longest that a task waits for a page that keeps reloading to settle.
 const PATIENCE_MS: f64 = 10_000.0;
 
@@ -109,7 +108,11 @@ impl Run {
                 Command::Open { url: url.clone(), log_in: *logged_in && !was_logged_in }
             }
             Work::Start => open(site.start.clone()),
-            Work::Step(Action::Goto(path)) => open(site.resolve(path)),
+            // In a scenario, `/blog/` on the site `/blog/` is a page of that name, and not the front page.
+            Work::Step(Action::Goto(path)) => match site.resolve(&format!(".{path}")) {
+                Some(url) => open(url),
+                None => return Turn::Stopped("The path leads out of the site.".into()),
+            },
             Work::Step(Action::Login(logged_in)) => {
                 self.logged_in = *logged_in;
                 // Reloading the login page could log the user out again.
@@ -132,6 +135,14 @@ impl Run {
         self.progress.has_acted = true;
         self.progress.is_acting = true;
         Turn::Do(command)
+    }
+
+    /// Waits for a change, or until the page or the task is next due to be judged.
+    fn watch(&self) -> Turn {
+        let deadlines =
+            [self.options.timeout_ms, self.options.timeout_ms + PATIENCE_MS].map(|ms| self.progress.acted + ms);
+        let due = deadlines.into_iter().chain(self.settling.due()).filter(|at| *at >= self.now).reduce(f64::min);
+        Turn::Do(Command::Watch { ms: due.map_or(0.0, |at| at - self.now).ceil() as u32 })
     }
 
     fn waited(&self) -> f64 {
@@ -172,7 +183,7 @@ impl Run {
                 return Turn::Skipped("It leads off the site.".into());
             }
             Some(failure) => failure,
-            None if !self.is_settled() => return WATCH,
+            None if !self.is_settled() => return self.watch(),
             None => match self.progress.status {
                 Some(status @ 500..) => return Turn::Failed(format!("It answered with HTTP status {status}.")),
                 Some(status @ 400..) => return Turn::Skipped(format!("It answered with HTTP status {status}.")),
@@ -189,7 +200,7 @@ impl Run {
         if unmet.is_empty() && (expectation.absent.is_empty() || self.is_settled()) {
             Turn::Passed
         } else if unmet.is_empty() || self.waited() < self.options.timeout_ms {
-            WATCH
+            self.watch()
         } else {
             Turn::Failed(self.explain(&unmet))
         }
@@ -218,7 +229,7 @@ impl Run {
             self.progress.called = offered.cloned();
             self.act(Command::Call { tool: call.tool.clone(), input: call.input.clone() })
         } else if self.waited() < self.options.timeout_ms || !self.is_settled() {
-            WATCH
+            self.watch()
         } else {
             Turn::Stopped(self.explain(&[Unmet::Missing(&call.tool)]))
         }

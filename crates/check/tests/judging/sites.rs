@@ -35,8 +35,9 @@ fn wordpress_is_found_wherever_it_lives() {
 #[test]
 fn a_path_stays_on_the_sites_origin() {
     let site = Site::sandbox(SITE.parse().unwrap());
-    assert_eq!(site.resolve("/wp-admin/?page=a#b").as_str(), "http://localhost/blog/wp-admin/?page=a#b");
-    assert_eq!(site.resolve("/\\b.example/").host_str(), Some("localhost"));
+    assert_eq!(site.resolve("/wp-admin/?page=a#b").unwrap().as_str(), "http://localhost/blog/wp-admin/?page=a#b");
+    assert_eq!(site.resolve("./\\b.example/").unwrap().host_str(), Some("localhost"));
+    assert_eq!(site.resolve("/\\b.example/"), None);
 }
 
 #[test]

@@ -1,11 +1,13 @@
 //! The judge that the CLI and the inspector share, and the schema of its scenario files.
 
 use anyhow::Result;
-use xshell::Shell;
+use xshell::{Shell, cmd};
 
 use crate::wasm;
 
 pub fn build(sh: &Shell) -> Result<()> {
     wasm::build(sh, "toolhoist-check", "crates/check/js/generated", "dist/check.wasm")?;
+    let types = cmd!(sh, "cargo run --quiet --package toolhoist-check --features types --example types").read()?;
+    sh.write_file("crates/check/js/generated/types.ts", types)?;
     Ok(sh.copy_file("crates/check/scenario.schema.json", "dist/scenario.schema.json")?)
 }

@@ -1,22 +1,21 @@
 /** What Playwright can tell of the site's frame that the proxy cannot: its requests, statuses and uncaught errors. */
 
 import type { Frame, Page, Request } from 'playwright-core';
-import type { Observation } from '../../crates/check/js/run.js';
+import type { Change } from './changes.js';
 
 /** The kinds of request whose answer can lead to a registration. */
 const AWAITED = ['document', 'script', 'fetch', 'xhr'];
-/** A page that throws on every frame must not fill the report. */
-const MOST_ERRORS = 20;
 
 export class Traffic {
   #pending = new Set<Request>();
   #navigation?: Request;
-  #news: Pick<Observation, 'status' | 'failure' | 'errors'> = { errors: [] };
 
   constructor(
     page: Page,
     private readonly frame: () => Frame | undefined,
+    tell: (change: Change) => void,
   ) {
+    const end = (request: Request) => this.#pending.delete(request) && tell({ type: 'requests' });
     page.on('request', (request) => {
       if (request.isNavigationRequest() && request.frame() === frame()) {
         this.#navigation = request;
@@ -25,28 +24,30 @@ export class Traffic {
       }
       // The end of a worker's `blob:` script, such as WordPress's emoji test, is never reported.
       const isAwaited = AWAITED.includes(request.resourceType()) && request.url().startsWith('http');
-      if (isAwaited && request.frame() === frame()) this.#pending.add(request);
+      if (!isAwaited || request.frame() !== frame()) return;
+      this.#pending.add(request);
+      tell({ type: 'requests' });
     });
     page.on('response', (response) => {
       const request = response.request();
-      if (request === this.#navigation) this.#news.status = response.status();
+      if (request === this.#navigation) tell({ type: 'response', status: response.status() });
       // A body that nobody reads, or that streams, never finishes.
-      if (request === this.#navigation || request.resourceType() === 'fetch') this.#pending.delete(request);
+      if (request === this.#navigation || request.resourceType() === 'fetch') end(request);
     });
-    page.on('requestfinished', (request) => this.#pending.delete(request));
+    page.on('requestfinished', end);
     page.on('requestfailed', (request) => {
-      this.#pending.delete(request);
+      end(request);
       const reason = request.failure()?.errorText;
       if (request !== this.#navigation) return;
       // A download and a 204 end as aborted, and leave the page as it was.
-      if (reason === 'net::ERR_ABORTED') this.#news.status = undefined;
-      else this.#news.failure = `The page could not be loaded (${reason}).`;
+      if (reason === 'net::ERR_ABORTED') tell({ type: 'response' });
+      else tell({ type: 'unreachable', reason: `The page could not be loaded (${reason}).` });
     });
     page.context().on('weberror', (webError) => {
-      if (webError.page() !== page || this.#news.errors.length >= MOST_ERRORS) return;
+      if (webError.page() !== page) return;
       const { name, message } = webError.error();
       const { url, line } = webError.location();
-      this.#news.errors.push({ message: name ? `${name}: ${message}` : message, url, line: line + 1 });
+      tell({ type: 'error', error: { message: name ? `${name}: ${message}` : message, url, line: line + 1 } });
     });
   }
 
@@ -63,11 +64,9 @@ export class Traffic {
     return true;
   }
 
-  /** What has happened since the last time, and where the frame is. */
-  take(): Pick<Observation, 'status' | 'failure' | 'errors' | 'url'> {
-    const news = this.#news;
-    this.#news = { errors: [] };
+  /** Where the frame is, or where it failed to go. */
+  get url(): string {
     const url = this.frame()?.url() ?? '';
-    return { ...news, url: url.startsWith('chrome-error:') ? (this.#navigation?.url() ?? url) : url };
+    return url.startsWith('chrome-error:') ? (this.#navigation?.url() ?? url) : url;
   }
 }

@@ -1,11 +1,12 @@
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
-import { dirname } from 'node:path';
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import { Refusal } from './errors.js';
 
-/** A file of `dist/`, where the bundled CLI runs. */
+/** A file of the package's `dist/`. */
 export function builtFile(name: string) {
-  return readFile(new URL(name, import.meta.url));
+  return readFile(join(createRequire(import.meta.url).resolve('toolhoist/package.json'), '../dist', name));
 }
 
 function refusal(verb: string, file: string, error: NodeJS.ErrnoException): Refusal {

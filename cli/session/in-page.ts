@@ -1,50 +1,10 @@
-/** Functions that run in the browser. Each is sent as its source text, so it may use nothing from this module. */
+/** Functions that run in the site's pages. Each is sent as its source text, so it may use nothing from this module. */
 
-import type { Observation, Survey } from '../../crates/check/js/run.js';
-import type { ToolProxy } from '../../crates/host/js/types.js';
+import type { Survey } from '../../crates/check/js/run.js';
 
-/** What the top page offers as `window.toolhoist`. Only the sandbox has a `state`. */
-interface Host {
-  proxy: ToolProxy;
-  state?: { problems: { detail: string }[] };
-}
-
-export type Seen = Pick<Observation, 'records' | 'tools' | 'listed' | 'timelineNow' | 'fatals'>;
-
-/** On the top page: holds the proxy's records until they are fetched. Values leave as JSON text, which is fastest. */
-export async function tapProxy() {
-  const { proxy, state }: Host = await Reflect.get(window, 'toolhoist');
-  const records = proxy.timeline();
-  const reported = new Set<object>();
-  let attachedAt = Number.POSITIVE_INFINITY;
-  proxy.addEventListener('record', ({ detail }) => {
-    records.push(detail);
-    attachedAt = Math.min(attachedAt, performance.now() - detail.at);
-  });
-  const listed = async () => {
-    const context = Reflect.get(document, 'modelContext') as { getTools?(): Promise<{ name: string }[]> } | undefined;
-    const isNative = String(context?.getTools).includes('[native code]');
-    return isNative ? (await context?.getTools?.())?.map(({ name }) => name) : undefined;
-  };
-  return {
-    settled: () => proxy.settled(),
-    call: async (tool: string, input: string) => JSON.stringify(await proxy.call(tool, JSON.parse(input))) ?? 'null',
-    async look(): Promise<string> {
-      const count = records.length;
-      const hasChanged = () => records.some(({ type }) => type !== 'call');
-      const names = hasChanged() ? await listed() : undefined;
-      const fatals = state?.problems.filter((problem) => !reported.has(problem) && reported.add(problem)) ?? [];
-      const seen: Seen = {
-        // A change during the wait leaves the two lists out of step.
-        listed: records.length === count ? names : undefined,
-        tools: hasChanged() ? proxy.tools : undefined,
-        records: records.splice(0),
-        timelineNow: Math.max(0, performance.now() - attachedAt),
-        fatals: fatals.map(({ detail }) => detail),
-      };
-      return JSON.stringify(seen);
-    },
-  };
+/** One would answer with the framing headers still on. A refusal would be thrown at the page, so it is kept waiting. */
+export function holdServiceWorkers(): void {
+  if (window.ServiceWorkerContainer) ServiceWorkerContainer.prototype.register = () => new Promise(() => {});
 }
 
 /** Before a framed page's own scripts: notes its timers, so that the check waits for a late tool and no longer. */

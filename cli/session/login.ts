@@ -5,11 +5,16 @@ import { Refusal } from './errors.js';
 import { readText } from './files.js';
 import { submitLogin } from './in-page.js';
 
-export type Session = Awaited<ReturnType<BrowserContext['storageState']>>;
+export interface Account {
+  user: string;
+  password: string;
+}
 
-export const VISITOR: Session = { cookies: [], origins: [] };
+export type Login = Awaited<ReturnType<BrowserContext['storageState']>>;
 
-export async function readSession(file: string): Promise<Session> {
+export const VISITOR: Login = { cookies: [], origins: [] };
+
+export async function readLogin(file: string): Promise<Login> {
   const text = await readText(file);
   try {
     const { cookies, origins = [] } = JSON.parse(text);
@@ -20,7 +25,7 @@ export async function readSession(file: string): Promise<Session> {
   throw new Refusal(`${file} is not a storage state. Save one with: npx playwright open --save-storage=FILE URL`);
 }
 
-export async function logIn(page: Page, url: string, account: { user: string; password: string }): Promise<Session> {
+export async function logIn(page: Page, url: string, account: Account): Promise<Login> {
   const otherwise = 'For a custom login page, a captcha or a second factor, use --storage-state.';
   await page.goto(url, { waitUntil: 'domcontentloaded' });
   const isOnSite = new URL(page.url()).origin === new URL(url).origin;
@@ -31,7 +36,7 @@ export async function logIn(page: Page, url: string, account: { user: string; pa
     throw new Refusal(`${url} does not show WordPress's login form. ${otherwise}`);
   }
   await answered;
-  const session = await page.context().storageState();
-  if (session.cookies.some(({ name }) => name.includes('logged_in'))) return session;
+  const login = await page.context().storageState();
+  if (login.cookies.some(({ name }) => name.includes('logged_in'))) return login;
   throw new Refusal(`WordPress refused the login. Check TOOLHOIST_USER and TOOLHOIST_PASSWORD.\n${otherwise}`);
 }

@@ -1,4 +1,4 @@
-/** A reason not to run, in the check's own words. Any other error may quote the site, and is cleaned of secrets. */
+/** A reason not to run, in our own words. Any other error may quote the site, and is cleaned of secrets. */
 export class Refusal extends Error {}
 
 /** Playwright puts the name of its method before the cause, and a log after it. */

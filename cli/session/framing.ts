@@ -1,13 +1,14 @@
 /** Lets this one browser frame a site that has nothing installed. The site's server sees none of it. */
 
-import type { BrowserContext } from 'playwright-core';
+import type { Page } from 'playwright-core';
 import { builtFile } from './files.js';
+import { holdServiceWorkers } from './in-page.js';
 
 const FOLDER = '/.toolhoist-check/';
 
 /** The sandbox keeps a frame-busting script from replacing the top page, and forbids nothing else. */
 const TOP_PAGE = `<!doctype html>
-<meta charset="utf-8"><link rel="icon" href="data:,"><title>toolhoist check</title>
+<meta charset="utf-8"><link rel="icon" href="data:,"><title>Toolhoist</title>
 <iframe allow="tools 'none'" style="position: fixed; inset: 0; width: 100%; height: 100%; border: 0"
   sandbox="allow-scripts allow-same-origin allow-forms allow-modals allow-popups allow-downloads"></iframe>
 <script>
@@ -33,14 +34,8 @@ function allowFraming(headers: Header[]): Header[] {
     }));
 }
 
-/**
- * Chromium takes an intercepted page for a public one, and keeps it from the local network. A site that is itself
- * there gains nothing by this flag.
- */
-export const LOCAL_SITE_FLAG = '--ip-address-space-overrides=0.0.0.0/0=public,[::]/0=public';
-
 /** Gives the address of a top page on the site's own origin, so that cookies are first-party in the frame. */
-export async function frameSite(context: BrowserContext, siteUrl: string): Promise<string> {
+export async function frameSite(page: Page, siteUrl: string): Promise<{ url: string; stop(): Promise<unknown> }> {
   const { origin } = new URL(siteUrl);
   const files = new Map([
     [FOLDER, { type: 'text/html', body: Buffer.from(TOP_PAGE) }],
@@ -49,10 +44,11 @@ export async function frameSite(context: BrowserContext, siteUrl: string): Promi
   ]);
   // Not in other origins' frames, such as a video's: their hello would be refused, and reported.
   const isSitePage = `location.href.startsWith(${JSON.stringify(`${origin}/`)})`;
-  await context.addInitScript(`if (${isSitePage}) {\n${await builtFile('guest.js')}\n}`);
+  await page.addInitScript(`if (${isSitePage}) {\n${await builtFile('guest.js')}\n}`);
+  await page.addInitScript(holdServiceWorkers);
 
   // Playwright's own routing cannot change a response and keep its redirects, and it turns the cache off.
-  const session = await context.browser()?.newBrowserCDPSession();
+  const session = await page.context().browser()?.newBrowserCDPSession();
   session?.on('Fetch.requestPaused', ({ requestId, request, responseStatusCode: status, responseHeaders = [] }) => {
     const fulfil = (responseCode: number, responseHeaders: Header[], body: Buffer) =>
       session.send('Fetch.fulfillRequest', { requestId, responseCode, responseHeaders, body: body.toString('base64') });
@@ -77,5 +73,5 @@ export async function frameSite(context: BrowserContext, siteUrl: string): Promi
       { urlPattern: `${origin}/*`, resourceType: 'Document', requestStage: 'Response' },
     ],
   });
-  return `${origin}${FOLDER}?${new URLSearchParams({ site: siteUrl })}`;
+  return { url: `${origin}${FOLDER}?${new URLSearchParams({ site: siteUrl })}`, stop: async () => session?.detach() };
 }

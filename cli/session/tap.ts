@@ -1,0 +1,74 @@
+/** Runs on the top page. It is sent as its source text, so it may use nothing from this module. */
+
+import type { ToolProxy } from '../../crates/host/js/types.js';
+import type { Change } from './changes.js';
+
+/** What the top page offers as `window.toolhoist`. Only the sandbox has a `state`. */
+interface Host {
+  proxy: ToolProxy;
+  state?: EventTarget & { problems: { detail: string }[] };
+}
+
+/** Pushes changes to the function named `binding`, one batch at a time. Values leave as JSON text, which is fastest. */
+export async function tapProxy(binding: string) {
+  const { proxy, state }: Host = await Reflect.get(window, 'toolhoist');
+  const deliver: (changes: string) => Promise<void> = Reflect.get(window, binding);
+  const records = proxy.timeline();
+  const reported = new Set<object>();
+  const calls = new Map<number, AbortController>();
+  let attachedAt = Number.POSITIVE_INFINITY;
+
+  const listed = async () => {
+    const context = Reflect.get(document, 'modelContext') as { getTools?(): Promise<{ name: string }[]> } | undefined;
+    const isNative = String(context?.getTools).includes('[native code]');
+    return isNative ? (await context?.getTools?.())?.map(({ name }) => name) : undefined;
+  };
+  const gather = async (): Promise<Change[]> => {
+    const count = records.length;
+    const hasChanged = () => records.some(({ type }) => type !== 'call');
+    const names = hasChanged() ? await listed() : undefined;
+    const fatals = state?.problems.filter((problem) => !reported.has(problem) && reported.add(problem)) ?? [];
+    const changes: Change[] = fatals.map(({ detail }) => ({ type: 'fatal', message: detail }));
+    if (records.length === 0) return changes;
+    const tools = hasChanged() ? proxy.tools : undefined;
+    // A change during the wait leaves the two lists out of step.
+    return [
+      { type: 'proxy', tools, listed: records.length === count ? names : undefined, records: records.splice(0) },
+      ...changes,
+    ];
+  };
+  let sending = Promise.resolve();
+  let isQueued = false;
+  const flush = () => {
+    if (isQueued) return sending;
+    isQueued = true;
+    sending = sending.then(async () => {
+      isQueued = false;
+      const changes = await gather();
+      if (changes.length > 0) await deliver(JSON.stringify(changes));
+    });
+    return sending;
+  };
+
+  proxy.addEventListener('record', ({ detail }) => {
+    records.push(detail);
+    attachedAt = Math.min(attachedAt, performance.now() - detail.at);
+    flush();
+  });
+  state?.addEventListener('change', flush);
+  return {
+    settled: () => proxy.settled().then(flush),
+    /** Resolves, once every change so far is delivered, with the time on the records' clock. */
+    catchUp: () => flush().then(() => Math.max(0, performance.now() - attachedAt)),
+    resolve: (path: string) => proxy.site?.resolve(path),
+    timeline: () => JSON.stringify(proxy.timeline()),
+    async call(id: number, tool: string, input: string) {
+      const controller = new AbortController();
+      calls.set(id, controller);
+      const result = await proxy.call(tool, JSON.parse(input), { signal: controller.signal });
+      calls.delete(id);
+      return JSON.stringify(result) ?? 'null';
+    },
+    cancel: (id: number) => calls.get(id)?.abort(),
+  };
+}

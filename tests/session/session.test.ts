@@ -1,0 +1,73 @@
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { expect, test } from '@playwright/test';
+import { LOCAL_SITE_FLAG } from '../../cli/session/browser.js';
+import { type Change, openOnSite } from '../../cli/session/index.js';
+import { fromRoot } from '../check/command.js';
+import { withWebMcp } from '../support/browser.js';
+import { Origin } from '../support/web.js';
+
+test.use({ launchOptions: { ...withWebMcp, args: [...withWebMcp.args, LOCAL_SITE_FLAG] } });
+
+let site: Origin;
+test.beforeEach(async () => {
+  site = await Origin.start('localhost');
+  const body = `<script>
+    window.offer = (name, execute) => document.modelContext.registerTool({ name, description: 'A tool.', execute });
+    offer('wait', (_, { signal }) => new Promise(() => { document.title = 'running'; signal.onabort = () => { document.title = 'cancelled'; }; }));
+  </script>`;
+  site.serve(body, { path: '/start', headers: { 'x-frame-options': 'DENY' } });
+});
+test.afterEach(() => site.close());
+
+test('a session on a lent page tells of changes unasked, cancels a call, and leaves the page open', async ({
+  page,
+}) => {
+  const session = await openOnSite({ url: `${site.url}/start` }, { page });
+  await session.goto('/start');
+  expect(session.tools.map(({ name }) => name)).toEqual(['wait']);
+  await expect(session.goto('https://elsewhere.example/')).rejects.toThrow('is outside the site');
+
+  const changed = new Promise<Change>((resolve) =>
+    session.on('change', (change) => 'tools' in change && resolve(change)),
+  );
+  await session.frame.evaluate("offer('double', ({ n }) => n * 2)");
+  expect(await changed).toMatchObject({ records: [{ type: 'registered', tool: 'double' }] });
+  expect(await session.call('double', { n: 21 })).toBe(42);
+
+  const controller = new AbortController();
+  const call = session.call('wait', {}, { signal: controller.signal });
+  await expect.poll(() => session.frame.title()).toBe('running');
+  controller.abort();
+  expect(await call).toMatchObject({ error: { code: 'cancelled' } });
+  expect(await session.frame.title()).toBe('cancelled');
+
+  await session.close();
+  expect(await page.evaluate('1 + 1')).toBe(2);
+});
+
+test('a page that goes is told as a crash, and one that was closed on purpose is not', async ({ context }) => {
+  const crashes: string[] = [];
+  for (const name of ['closed first', 'left running']) {
+    const page = await context.newPage();
+    const session = await openOnSite({ url: `${site.url}/start` }, { page });
+    session.on('change', ({ type }) => type === 'crashed' && crashes.push(name));
+    if (name === 'closed first') await session.close();
+    await page.close();
+    await session.close();
+  }
+  expect(crashes).toEqual(['left running']);
+});
+
+test("with no browser on the PATH, one of Playwright's channels is found", () => {
+  const env = { PATH: '', PLAYWRIGHT_BROWSERS_PATH: test.info().outputPath('browsers') };
+  const node = (...args: string[]) =>
+    execFileSync(process.execPath, args, { env, cwd: fromRoot(''), encoding: 'utf8' }).trim();
+  const download = node('-p', "require('playwright-core').chromium.executablePath()");
+  mkdirSync(dirname(download), { recursive: true });
+  writeFileSync(download, '');
+  const found = node('dist/cli.js', '--which-browser');
+  // An installed Chrome or Edge comes before the download.
+  expect(found === download || /google|edge/i.test(found), found).toBe(true);
+});
