@@ -215,7 +215,7 @@ test('calls that meet an expired nonce together share one refresh, and leave the
   await wp.start('editor', '/');
   await wp.probe('set', { epoch: '2' });
   const requests: string[] = [];
-  page.on('request', (request) => requests.push(request.url().split(/[/=]/).pop()));
+  page.on('request', (request) => requests.push(/run|toolhoist_bootstrap|$/.exec(request.url())[0]));
   await Promise.all([wp.call('probe__write'), wp.call('probe__read')]);
   expect(requests.sort()).toEqual(['run', 'run', 'run', 'run', 'toolhoist_bootstrap']);
   expect(await page.evaluate(() => toolhoist.proxy.timeline().filter(({ type }) => type === 'removed'))).toEqual([]);
@@ -247,7 +247,7 @@ test('a write whose response is lost has an unknown outcome, and is not sent aga
 test('cancelling a call ends its request', async ({ wp, page }) => {
   await wp.start('editor', '/');
   await page.route('**/run', () => page.evaluate(() => window.controller.abort()));
-  const ended = page.waitForEvent('requestfailed', (request) => request.url().endsWith('/run'));
+  const ended = page.waitForEvent('requestfailed', (request) => request.url().includes('/run'));
   const result = await page.evaluate(() => {
     window.controller = new AbortController();
     return toolhoist.proxy.call('probe__write', {}, { signal: window.controller.signal });

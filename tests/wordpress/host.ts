@@ -84,6 +84,12 @@ export class Embedded extends Agent {
     return this.frame.evaluate(async (url) => (await fetch(url)).json(), url);
   }
 
+  /** Calls the frame's half of a built-in, as the guest does. */
+  service(name: string, input: object = {}): Promise<any> {
+    const given = [name, { siteUrl: this.url, ...input }] as const;
+    return this.frame.evaluate(([name, input]) => window[Symbol.for(`toolhoist.${name}`)](input), given);
+  }
+
   /** A REST call through `playground_request`. */
   async rest(route: string, request: object = {}): Promise<{ status: number; json: any }> {
     const reply = await this.call('playground_request', { url: `/wp-json/${route}`, ...request });

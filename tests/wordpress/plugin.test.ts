@@ -105,7 +105,10 @@ test('the zip installs through the upload form, and allows only the hosts in its
   await expect(page.locator('.notice-error', { hasText: 'not an origin' })).toContainText(refused);
   const saved = [host.origin, 'https://b.example', ...refused];
   await expect(page.getByLabel('Allowed hosts')).toHaveValue(saved.join('\n'));
-  expect(await site.php("return get_option('toolhoist_settings');")).toEqual({ allowed_hosts: saved });
+  expect(await site.php("return get_option('toolhoist_settings');")).toEqual({
+    allowed_hosts: saved,
+    editor_tools: false,
+  });
   expect(await policies(page, site.url + SETTINGS)).toEqual([
     `frame-ancestors 'self' ${host.origin} https://b.example`,
   ]);

@@ -34,6 +34,7 @@ require __DIR__ . '/includes/opt-in.php';
 require __DIR__ . '/includes/abilities.php';
 require __DIR__ . '/includes/registrations.php';
 require __DIR__ . '/includes/ability-report.php';
-require __DIR__ . '/includes/ability-schemas.php';
+require __DIR__ . '/includes/editor.php';
+require __DIR__ . '/includes/bootstrap.php';
 require __DIR__ . '/includes/requests.php';
 require __DIR__ . '/includes/settings.php';

@@ -1,4 +1,4 @@
-// What the client offers to the loader and to the site kit, which are built apart from it.
+// What the client offers to the loader, the editor tools and the site kit, which are built apart from it.
 
 export interface Cancellable {
   signal?: AbortSignal;
@@ -11,19 +11,30 @@ export interface AbilityOptions {
   onResult?: (result: unknown, input: unknown) => unknown;
 }
 
-/** `method`, `headers` and `body` are as the agent gave them. */
+/** Apart from the two addresses, the members are as the agent gave them. */
 export interface SiteRequest {
   url: string;
   siteUrl: string;
   method?: unknown;
   headers?: unknown;
   body?: unknown;
+  bodyEncoding?: unknown;
 }
 
-export interface Client {
+/** The frame's half of the built-ins. The guest finds each on the window, under `Symbol.for('toolhoist.NAME')`. */
+export interface Services {
+  request(request: SiteRequest, options?: Cancellable): Promise<object>;
+  readPage(input: { siteUrl: string }): Promise<object>;
+  elsewhere(): Promise<object[]>;
+}
+
+export interface Client extends Services {
   offerAbilities(): Promise<void>;
+  /** `moduleUrl` is where this page has `@wordpress/abilities`. */
+  offerBrowserAbilities(moduleUrl: string): Promise<void>;
   registerAbility(name: string, options?: AbilityOptions): Promise<boolean>;
   runAbility(name: string, input?: unknown, options?: Cancellable): Promise<unknown>;
   explainBlockedCookies(): Promise<void>;
-  siteRequest(request: SiteRequest, options?: Cancellable): Promise<object>;
+  /** Rejects if an admitted host is no longer allowed. Asks WordPress, unless it answered within `maxAgeMs`. */
+  confirmHosts(maxAgeMs?: number): Promise<void>;
 }

@@ -66,7 +66,7 @@ function run( string $name, mixed $input ): mixed {
 		'crash' => exit( '<h1>Bad gateway</h1>' ),
 		default => array(
 			'input'  => $input,
-			'method' => $_SERVER['HTTP_X_HTTP_METHOD_OVERRIDE'] ?? $_SERVER['REQUEST_METHOD'],
+			'method' => $_GET['_method'] ?? $_SERVER['REQUEST_METHOD'],
 			'user'   => wp_get_current_user()->user_login,
 		),
 	};

@@ -52,6 +52,15 @@ function answer(): void {
 		case 'redirect':
 			wp_redirect( $query['to'] ?? $_SERVER['REQUEST_URI'], (int) ( $query['status'] ?? 302 ) );
 			exit;
+		case 'bytes':
+			header( "Content-Type: {$query['type']}" );
+			exit( file_get_contents( 'php://input' ) );
+		case 'die':
+			wp_die( 'The probe has given up.', 'Probe', 418 );
+			break;
+		case 'fatal':
+			no_such_function();
+			break;
 		case 'echo':
 			wp_send_json(
 				array(
@@ -116,3 +125,21 @@ add_action(
 
 // Some other plugin's policy.
 add_action( 'login_init', fn () => setting( 'policy' ) && header( 'Content-Security-Policy: ' . setting( 'policy' ), ! setting( 'append' ) ), 20 );
+
+// As a cache plugin does, to whatever it serves.
+if ( setting( 'signed' ) ) {
+	add_action( 'shutdown', fn () => isset( $_GET['probe'] ) || print( "\n<!-- Cached at noon -->\n<!-- 0.1 s -->" ) );
+}
+
+add_filter( 'default_option_toolhoist_settings', fn ( mixed $none ): mixed => setting( 'editor' ) ? array( 'editor_tools' => true ) : $none, 20 );
+
+// A plugin with Abilities in the browser.
+add_action(
+	'admin_enqueue_scripts',
+	function (): void {
+		if ( setting( 'browser' ) ) {
+			array_map( 'wp_enqueue_script', array( 'wp-data', 'wp-i18n', 'wp-api-fetch', 'wp-url' ) );
+			wp_enqueue_script_module( 'probe', plugins_url( 'browser.js', __FILE__ ), array( '@wordpress/abilities', '@wordpress/core-abilities' ), '1' );
+		}
+	}
+);

@@ -7,6 +7,7 @@
 
 add_filter( 'pre_http_request', fn (): WP_Error => new WP_Error( 'offline', 'This site is offline.' ) );
 add_filter( 'pre_wp_mail', '__return_true' );
+add_filter( 'translations_api', fn (): array => array( 'translations' => array() ) );
 remove_action( 'wp_head', 'print_emoji_detection_script', 7 );
 
 // Update checks would log their failure.

@@ -91,3 +91,24 @@ function describe( WP_Ability $ability, array $options ): array {
 		'meta'          => array( 'annotations' => $annotations ),
 	) + placement( $options, $annotations );
 }
+
+/**
+ * A schema without what is only for the server. The client turns it into current JSON Schema.
+ *
+ * @param array $schema An Ability's schema, or an empty array if it has none.
+ */
+function client_schema( array $schema ): array {
+	// New in WordPress 7.1.
+	return function_exists( 'wp_prepare_json_schema_for_client' ) ? wp_prepare_json_schema_for_client( $schema ) : without_callbacks( $schema );
+}
+
+/**
+ * Removes the callbacks from a schema. Encoding one would publish the object that it belongs to.
+ *
+ * @param array $schema A schema, or any array within one.
+ */
+function without_callbacks( array $schema ): array {
+	$kept = array_filter( $schema, fn ( mixed $value, int|string $key ): bool => ! ( str_ends_with( "$key", '_callback' ) && is_callable( $value, true ) ), ARRAY_FILTER_USE_BOTH );
+
+	return array_map( fn ( mixed $value ): mixed => is_array( $value ) ? without_callbacks( $value ) : $value, $kept );
+}

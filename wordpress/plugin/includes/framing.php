@@ -23,7 +23,7 @@ add_filter( 'login_message', __NAMESPACE__ . '\add_cookie_notice' );
  * if something later replaces the policy.
  */
 function allow_framing_by_hosts(): void {
-	$hosts = origins( listed_hosts() );
+	$hosts = array_filter( origins( listed_hosts() ), __NAMESPACE__ . '\fits_policy' );
 	if ( ! $hosts || headers_sent() ) {
 		return;
 	}
@@ -33,8 +33,9 @@ function allow_framing_by_hosts(): void {
 	if ( $is_open ) {
 		return;
 	}
-	header( "Content-Security-Policy: frame-ancestors 'self' " . implode( ' ', $hosts ) );
-	foreach ( $others as $policy ) {
+	$ours = "Content-Security-Policy: frame-ancestors 'self' " . implode( ' ', $hosts );
+	header( $ours );
+	foreach ( array_diff( $others, array( $ours ) ) as $policy ) {
 		header( $policy, false );
 	}
 }

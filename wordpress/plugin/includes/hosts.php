@@ -9,6 +9,9 @@ declare( strict_types = 1 );
 
 namespace Toolhoist;
 
+use Exception;
+use WpOrg\Requests\IdnaEncoder;
+
 defined( 'ABSPATH' ) || exit;
 
 const OPTION = 'toolhoist_settings';
@@ -19,9 +22,16 @@ const OPTION = 'toolhoist_settings';
  * @return string[]
  */
 function allowed_hosts(): array {
-	$own = preg_replace( '#^(\w+://[^/]+).*#', '$1', array( home_url(), site_url() ) );
+	return origins( array( origin_of( home_url() ), origin_of( site_url() ), ...listed_hosts() ) );
+}
 
-	return origins( array_merge( $own, listed_hosts() ) );
+/**
+ * The scheme, host and port of one of the site's own addresses.
+ *
+ * @param string $url An absolute URL.
+ */
+function origin_of( string $url ): string {
+	return preg_replace( '#^(\w+://[^/]+).*#', '$1', $url );
 }
 
 /**
@@ -50,13 +60,15 @@ function saved_hosts(): array {
 }
 
 /**
- * Splits a list of hosts at spaces, commas and line ends.
+ * Splits a list of hosts at commas and at any kind of space, the invisible ones that come with pasted text included.
  *
  * @param mixed $hosts A string, or an array of strings.
  * @return string[]
  */
 function entries( mixed $hosts ): array {
-	return wp_parse_list( implode( ' ', array_filter( (array) $hosts, 'is_string' ) ) );
+	$text = implode( ' ', array_filter( (array) $hosts, 'is_string' ) );
+
+	return wp_parse_list( preg_replace( '/[\p{Z}\p{Cf}]/u', ' ', $text ) ?? $text );
 }
 
 /**
@@ -77,28 +89,57 @@ function origins( array $entries ): array {
  * @param string $entry An entry as someone typed it.
  */
 function origin( string $entry ): ?string {
-	if ( ! preg_match( '#^(https?)://([\w-]+(?:\.[\w-]+)*|\[[\da-f:]+\])(?::(\d{1,5}))?/?$#D', strtolower( $entry ), $parts ) ) {
+	if ( ! preg_match( '#^(https?)://([^\s/:\[]+|\[[\da-f:]+\])(?::(\d{1,5}))?/?$#D', strtolower( $entry ), $parts ) ) {
 		return null;
 	}
+	$name         = host_name( $parts[2] );
 	$default_port = 'https' === $parts[1] ? 443 : 80;
 	$port         = (int) ( $parts[3] ?? $default_port );
 
-	return $port > 65535 ? null : "$parts[1]://$parts[2]" . ( $default_port === $port ? '' : ":$port" );
+	return null === $name || $port > 65535 ? null : "$parts[1]://$name" . ( $default_port === $port ? '' : ":$port" );
 }
 
 /**
- * Says why each entry that is no origin is ignored.
+ * A host name or address as browsers write it, or null if it is neither.
+ *
+ * @param string $typed The part of an entry between the scheme and the port.
+ */
+function host_name( string $typed ): ?string {
+	if ( str_starts_with( $typed, '[' ) ) {
+		$address = trim( $typed, '[]' );
+		return filter_var( $address, FILTER_VALIDATE_IP, FILTER_FLAG_IPV6 ) ? '[' . inet_ntop( inet_pton( $address ) ) . ']' : null;
+	}
+	try {
+		// The encoder does not fold case or other variants, so it gets only letters that need no folding.
+		$name = preg_match( '/^[\p{Ll}\p{Lo}\p{Lm}\p{M}0-9_.-]+$/uD', $typed ) ? IdnaEncoder::encode( $typed ) : '';
+	} catch ( Exception ) {
+		return null;
+	}
+	return preg_match( '/^[\w-]+(\.[\w-]+)*$/D', $name ) ? $name : null;
+}
+
+/**
+ * Whether a Content Security Policy can name an origin. Its grammar has no underscore and no IPv6 address.
+ *
+ * @param string $origin An origin.
+ */
+function fits_policy( string $origin ): bool {
+	return false === strpbrk( $origin, '_[' );
+}
+
+/**
+ * Says what is wrong with each entry that will not work in full.
  *
  * @param string[] $entries Entries as people typed them.
  * @return string[] Plain text.
  */
 function host_problems( array $entries ): array {
-	return array_map(
-		fn ( string $entry ): string => sprintf(
-			/* translators: %s: An entry in the list of allowed hosts. */
-			__( '“%s” is not an origin, so it is not allowed. Write it like https://host.example or http://localhost:8080, with no path and no wildcard.', 'toolhoist' ),
-			$entry
-		),
-		array_values( array_filter( $entries, fn ( string $entry ): bool => null === origin( $entry ) ) )
-	);
+	$problem = fn ( string $entry ): ?string => match ( true ) {
+		/* translators: %s: An entry in the list of allowed hosts. */
+		null === origin( $entry ) => sprintf( __( '“%s” is not an origin, so it is not allowed. Write it like https://host.example or http://localhost:8080, in lower case, with no path and no wildcard.', 'toolhoist' ), $entry ),
+		/* translators: %s: An entry in the list of allowed hosts. */
+		! fits_policy( origin( $entry ) ) => sprintf( __( '“%s” can embed only the front end. Browsers take no underscore and no IPv6 address in the header that lets a host frame wp-admin and the login page. Give that host a name of letters, digits and dashes.', 'toolhoist' ), $entry ),
+		default => null,
+	};
+	return array_values( array_filter( array_map( $problem, $entries ) ) );
 }

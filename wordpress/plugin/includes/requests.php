@@ -1,6 +1,6 @@
 <?php
 /**
- * The server's half of the REST client: the bootstrap, exact input, and redirects that the client can judge.
+ * The server's half of the client: who may ask, exact input, and redirects that the client can judge.
  *
  * @package Toolhoist
  */
@@ -14,8 +14,8 @@ use WP_REST_Server;
 
 defined( 'ABSPATH' ) || exit;
 
-add_action( 'wp_ajax_toolhoist_bootstrap', __NAMESPACE__ . '\send_bootstrap' );
-add_action( 'wp_ajax_nopriv_toolhoist_bootstrap', __NAMESPACE__ . '\send_bootstrap' );
+// The earliest moment at which every filter of the list is in place.
+add_action( 'wp_loaded', __NAMESPACE__ . '\refuse_unlisted_hosts', PHP_INT_MIN );
 add_filter( 'rest_pre_dispatch', __NAMESPACE__ . '\take_input_from_body', PHP_INT_MIN, 3 );
 
 if ( isset( $_SERVER['HTTP_X_TOOLHOIST_REDIRECT'] ) ) {
@@ -23,19 +23,15 @@ if ( isset( $_SERVER['HTTP_X_TOOLHOIST_REDIRECT'] ) ) {
 }
 
 /**
- * Sends all that depends on the user. Unlike REST, admin-ajax.php knows the user without a nonce, is never
- * cached, and cannot be read from another origin.
+ * Refuses a request from a page whose host is not allowed, or no longer is. The page was printed with an older list.
  */
-function send_bootstrap(): void {
-	wp_send_json(
-		array(
-			'user'       => get_current_user_id(),
-			'nonce'      => wp_create_nonce( 'wp_rest' ),
-			'hasCookies' => is_user_logged_in() || isset( $_COOKIE[ TEST_COOKIE ] ),
-			'abilities'  => visible_abilities(),
-			'problems'   => current_user_can( 'manage_options' ) ? array_map( __NAMESPACE__ . '\explain', left_out( account_for_abilities() ) ) : array(),
-		)
-	);
+function refuse_unlisted_hosts(): void {
+	$acting = entries( sanitize_text_field( wp_unslash( $_SERVER['HTTP_X_TOOLHOIST_HOSTS'] ?? '' ) ) );
+	if ( $acting && array_diff( $acting, allowed_hosts() ) ) {
+		nocache_headers();
+		header( 'X-Toolhoist-Refused: host' );
+		wp_send_json( array( 'code' => 'toolhoist_host_refused' ), 403 );
+	}
 }
 
 /**

@@ -11,11 +11,24 @@ namespace Toolhoist;
 
 defined( 'ABSPATH' ) || exit;
 
+/**
+ * Asks optimising plugins and CDNs to leave a script as it is, each in its own words.
+ */
+const KEEP_IN_PLACE = array(
+	'data-cfasync'       => 'false',
+	'data-jetpack-boost' => 'ignore',
+	'data-no-defer'      => '1',
+	'data-no-optimize'   => '1',
+	'data-noptimize'     => '1',
+	'data-nowprocket'    => '1',
+);
+
 add_action( 'wp_head', fn () => print_guest( 'front' ), PHP_INT_MIN );
 add_action( 'login_enqueue_scripts', fn () => print_guest( 'login' ), PHP_INT_MIN );
 add_action( 'admin_enqueue_scripts', __NAMESPACE__ . '\print_guest_in_admin', PHP_INT_MIN );
 add_action( 'customize_controls_print_styles', fn () => print_guest( 'admin' ), PHP_INT_MIN );
 add_action( 'init', __NAMESPACE__ . '\register_site_kit', 0 );
+add_filter( 'wp_die_handler', __NAMESPACE__ . '\add_guest_to_error_page', PHP_INT_MAX );
 
 /**
  * Uses the first hook in wp-admin's head, which the Customizer also fires before its document has begun.
@@ -27,9 +40,9 @@ function print_guest_in_admin(): void {
 }
 
 /**
- * Prints the guest and the loader of the REST client. Pages get cached, so nothing here is about the user.
+ * Prints the guest and the loader of the client. Pages get cached, so nothing here is about the user.
  *
- * @param string $place `front`, `admin` or `login`.
+ * @param string $place `front`, `admin`, `login` or `error`.
  */
 function print_guest( string $place ): void {
 	// The editor's widget previews are whole documents, rendered through REST. Their tools would be duplicates.
@@ -38,26 +51,64 @@ function print_guest( string $place ): void {
 	}
 	$settings = array(
 		'place'        => $place,
-		'hasAbilities' => has_ability_tools( $place ),
+		'hasAbilities' => in_array( $place, DEFAULT_OPT_IN['where'], true ) && has_ability_tools( $place ),
 		'clientUrl'    => asset_url( 'client.js' ),
-		'homeUrl'      => home_url( '/' ),
-		'restUrl'      => rest_url(),
-		'bootstrapUrl' => admin_url( 'admin-ajax.php?action=toolhoist_bootstrap' ),
-	);
+	) + endpoints();
 	wp_print_inline_script_tag(
 		file_get_contents( asset_path( 'guest.js' ) ),
 		array(
 			'id'         => 'toolhoist-guest',
 			'data-hosts' => implode( ' ', allowed_hosts() ),
-		)
+		) + KEEP_IN_PLACE
 	);
 	wp_print_inline_script_tag(
 		file_get_contents( asset_path( 'loader.js' ) ),
 		array(
 			'id'            => 'toolhoist-loader',
 			'data-settings' => wp_json_encode( $settings, JSON_UNESCAPED_SLASHES | JSON_HEX_AMP ),
-		)
+		) + KEEP_IN_PLACE
 	);
+}
+
+/**
+ * The addresses that the client uses. Where wp-admin and the front end have different origins, each keeps to its own,
+ * since the two need not share cookies or even a server.
+ */
+function endpoints(): array {
+	$is_split   = origin_of( home_url() ) !== origin_of( admin_url() );
+	$is_backend = is_admin() || did_action( 'login_init' );
+	$home       = $is_split && $is_backend ? site_url( '/', 'admin' ) : home_url( '/' );
+	// A crash may come before WordPress knows its permalinks.
+	$has_rest_url = isset( $GLOBALS['wp_rewrite'] ) && ! ( $is_split && $is_backend );
+
+	return array(
+		'homeUrl'      => $home,
+		'restUrl'      => $has_rest_url ? rest_url() : "{$home}index.php?rest_route=/",
+		'bootstrapUrl' => $is_split && ! $is_backend ? "$home?toolhoist_bootstrap" : admin_url( 'admin-ajax.php?action=toolhoist_bootstrap' ),
+	);
+}
+
+/**
+ * Wraps what prints `wp_die()`'s page, the page for a fatal error included. That page has no hook in its head.
+ *
+ * @param callable $handler What would print it.
+ */
+function add_guest_to_error_page( callable $handler ): callable {
+	return function ( mixed ...$arguments ) use ( $handler ): void {
+		// What follows may itself die, if the database has gone.
+		remove_filter( 'wp_die_handler', __NAMESPACE__ . '\add_guest_to_error_page', PHP_INT_MAX );
+		allow_framing_by_hosts();
+		ob_start();
+		print_guest( 'error' );
+		$scripts = ob_get_clean();
+		// A page that has begun already has the guest, and gets no second head.
+		ob_start( fn ( string $html ): string => preg_replace_callback( '/<head\b[^>]*>(\s*<meta[^>]*>)*/i', fn ( array $head ): string => $head[0] . $scripts, $html, 1 ) ?? $html );
+		try {
+			$handler( ...$arguments );
+		} finally {
+			ob_end_flush();
+		}
+	};
 }
 
 /**

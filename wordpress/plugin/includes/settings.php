@@ -1,6 +1,6 @@
 <?php
 /**
- * Settings → Toolhoist: the allowed hosts, and whatever is being ignored.
+ * Settings → Toolhoist: the allowed hosts, the editor tools, and whatever is being ignored.
  *
  * @package Toolhoist
  */
@@ -24,12 +24,13 @@ function settings_capability(): string {
 }
 
 /**
- * Registers the option and its field.
+ * Registers the option and its fields.
  */
 function register_settings(): void {
 	register_setting( 'toolhoist', OPTION, array( 'sanitize_callback' => __NAMESPACE__ . '\sanitize_settings' ) );
 	add_settings_section( 'embedding', '', '__return_null', 'toolhoist' );
 	add_settings_field( 'hosts', __( 'Allowed hosts', 'toolhoist' ), __NAMESPACE__ . '\print_hosts_field', 'toolhoist', 'embedding', array( 'label_for' => 'toolhoist-hosts' ) );
+	add_settings_field( 'editor', __( 'Editor tools', 'toolhoist' ), __NAMESPACE__ . '\print_editor_field', 'toolhoist', 'embedding' );
 }
 
 /**
@@ -61,8 +62,12 @@ function sanitize_settings( mixed $settings ): array {
 		fn ( string $entry ): string => origin( $entry ) ?? $entry,
 		entries( $settings['allowed_hosts'] ?? saved_hosts() )
 	);
+	$saved = is_array( get_option( OPTION ) ) ? get_option( OPTION ) : array();
 
-	return array( 'allowed_hosts' => array_values( array_unique( $hosts ) ) ) + ( is_array( get_option( OPTION ) ) ? get_option( OPTION ) : array() );
+	return array(
+		'allowed_hosts' => array_values( array_unique( $hosts ) ),
+		'editor_tools'  => (bool) ( $settings['editor_tools'] ?? $saved['editor_tools'] ?? false ),
+	) + $saved;
 }
 
 /**
@@ -76,7 +81,7 @@ function print_settings_page(): void {
 	echo '<form method="post" action="options.php">';
 	settings_fields( 'toolhoist' );
 	do_settings_sections( 'toolhoist' );
-	if ( ! defined( 'TOOLHOIST_ALLOWED_HOSTS' ) ) {
+	if ( ! defined( 'TOOLHOIST_ALLOWED_HOSTS' ) || ! defined( 'TOOLHOIST_EDITOR_TOOLS' ) ) {
 		submit_button();
 	}
 	echo '</form></div>';
@@ -102,5 +107,22 @@ function print_hosts_field(): void {
 			: esc_html__( 'One origin a line, such as https://host.example. This site’s own origin is always allowed.', 'toolhoist' ),
 		esc_html__( 'Allowed now:', 'toolhoist' ),
 		esc_html( implode( ' ', allowed_hosts() ) )
+	);
+}
+
+/**
+ * Prints the switch. The hidden field stands for the box when it is not ticked.
+ */
+function print_editor_field(): void {
+	$is_fixed = defined( 'TOOLHOIST_EDITOR_TOOLS' );
+	printf(
+		'<input type="hidden" name="%1$s[editor_tools]" value="0" %2$s><label><input type="checkbox" name="%1$s[editor_tools]" value="1" %2$s %3$s> %4$s</label><p class="description">%5$s</p>',
+		esc_attr( OPTION ),
+		disabled( $is_fixed, true, false ),
+		checked( has_editor_tools(), true, false ),
+		esc_html__( 'Let agents edit the post that is open in the block editor', 'toolhoist' ),
+		$is_fixed
+			? esc_html__( 'This is set by the constant TOOLHOIST_EDITOR_TOOLS.', 'toolhoist' )
+			: esc_html__( 'You see each change and can undo it. These tools can save a draft, and never publish.', 'toolhoist' )
 	);
 }

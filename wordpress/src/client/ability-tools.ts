@@ -3,8 +3,9 @@
 import type {} from 'webmcp-types';
 import type { AbilityOptions } from '../contract.js';
 import { explainingFailure } from '../failure.js';
-import { PAGE, type Place, pluginPage } from '../page.js';
+import { outerPage, pluginPage } from '../page.js';
 import { describeTool, inputFromTool, type OfferedAbility } from './ability.js';
+import { browserAbilities, followStore, runInBrowser } from './browser-abilities.js';
 import { checkName, run } from './run-ability.js';
 import { currentSession, onSession, type Session } from './session.js';
 
@@ -24,8 +25,15 @@ onSession(synchronise);
 
 export async function offerAbilities(): Promise<void> {
   synchronise(await currentSession());
-  await Promise.all([...registrations.values()].map(({ accepted }) => accepted));
+  await allAccepted();
 }
+
+export async function offerBrowserAbilities(moduleUrl: string): Promise<void> {
+  await followStore(moduleUrl, synchronise);
+  await allAccepted();
+}
+
+const allAccepted = () => Promise.all([...registrations.values()].map(({ accepted }) => accepted));
 
 export async function registerAbility(name: string, { signal, onResult }: AbilityOptions = {}): Promise<boolean> {
   checkName(name);
@@ -40,16 +48,20 @@ export async function registerAbility(name: string, { signal, onResult }: Abilit
   return registrations.get(name)?.accepted ?? false;
 }
 
-function synchronise({ user, abilities, problems }: Session): void {
+function synchronise(session: Session): void {
+  const { user, problems } = session;
   const context = document.modelContext;
   if (!context) return;
   const { place } = pluginPage().settings;
-  const outer = outerPlace();
+  // A page of this site that frames this one offers its own tools.
+  const outer = outerPage(window)?.settings.place;
   const claimed = new Set([...claims].map(({ name }) => name));
   const wanted = new Map<string, OfferedAbility>();
-  for (const ability of abilities) {
-    const { name, where } = ability;
-    if (claimed.has(name) || (where.includes(place) && !(outer && where.includes(outer)))) wanted.set(name, ability);
+  // Where both have a name, the server's comes last and is the one tool.
+  for (const ability of [...browserAbilities(session), ...session.abilities]) {
+    const { name, where, inBrowser } = ability;
+    const isOfferedOutside = !inBrowser && outer && where.includes(outer);
+    if (claimed.has(name) || (where.includes(place) && !isOfferedOutside)) wanted.set(name, ability);
   }
   const keyOf = (name: string) => JSON.stringify([user, wanted.get(name)]);
 
@@ -67,21 +79,13 @@ function synchronise({ user, abilities, problems }: Session): void {
   problems.forEach(warnOnce);
 }
 
-/** The kind of WordPress page that frames this one, as the Customizer frames its preview. It offers its own tools. */
-function outerPlace(): Place | undefined {
-  try {
-    const outer = parent === window ? undefined : Reflect.get(parent, PAGE)?.settings;
-    return outer?.homeUrl === pluginPage().settings.homeUrl ? outer.place : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
 async function register(context: WebMCP.ModelContext, ability: OfferedAbility, user: number, signal: AbortSignal) {
   const execute = (given: Record<string, unknown>, call?: { signal?: AbortSignal }) =>
     explainingFailure(async () => {
       const input = inputFromTool(ability, given ?? {});
-      const result = await run(ability, input, { user, signal: call?.signal });
+      const result = await (ability.inBrowser
+        ? runInBrowser(ability, input)
+        : run(ability, input, { user, signal: call?.signal }));
       await showResult(ability.name, result, input);
       return result;
     });

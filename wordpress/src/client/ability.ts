@@ -1,14 +1,7 @@
 // How an Ability's schemas and values map to a tool's, whose input is always an object.
 
 import type { Place } from '../page.js';
-
-export interface Schema {
-  type?: string | string[];
-  properties?: Record<string, Schema>;
-  additionalProperties?: Schema | boolean;
-  items?: Schema;
-  default?: unknown;
-}
+import { modernSchema, type Schema } from './schema.js';
 
 /** As core's REST API describes it. A missing schema is an empty one. */
 export interface Ability {
@@ -20,9 +13,19 @@ export interface Ability {
   meta: { annotations: { readonly?: boolean | null; destructive?: boolean | null; idempotent?: boolean | null } };
 }
 
-export interface OfferedAbility extends Ability {
+/** What WordPress makes of an opt-in that covers the user. */
+export interface Placement {
   where: Place[];
   hints: Record<string, boolean>;
+}
+
+export interface OfferedAbility extends Ability, Placement {
+  /** Registered by a script, and run there. */
+  inBrowser?: boolean;
+}
+
+export function readAbility<Given extends Ability>(given: Given): Given {
+  return { ...given, input_schema: modernSchema(given.input_schema), output_schema: modernSchema(given.output_schema) };
 }
 
 const isEmpty = (value: object) => Object.keys(value).length === 0;
@@ -39,7 +42,7 @@ const isWrapped = (schema: Schema) => !isEmpty(schema) && !isObjectSchema(schema
 export function describeTool({ name, label, description, input_schema, output_schema, hints }: OfferedAbility) {
   const required = 'default' in input_schema || allowsNull(input_schema) ? [] : ['input'];
   return {
-    name: name.replace('/', '__'),
+    name: name.replaceAll('/', '__'),
     title: label,
     description,
     inputSchema: isWrapped(input_schema)

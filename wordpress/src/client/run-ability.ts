@@ -2,8 +2,9 @@
 
 import { toolError } from '../failure.js';
 import { pluginPage } from '../page.js';
-import { type Ability, inputForRoute, restoreObjects } from './ability.js';
-import { lostResponse, type Outgoing, parseJson, send } from './http.js';
+import { type Ability, inputForRoute, readAbility, restoreObjects } from './ability.js';
+import { lostResponse, type Outgoing, send, textOf } from './http.js';
+import { parseJson } from './json.js';
 import { currentSession } from './session.js';
 import { restUrl } from './urls.js';
 
@@ -23,7 +24,8 @@ export async function runAbility(name: string, input?: unknown, { signal }: { si
   const { user, abilities } = await currentSession();
   const caller = { user, signal };
   // One that is no tool can still be run by a user to whom core describes it.
-  const ability = abilities.find((known) => known.name === name) ?? ((await ask(name, 'GET', caller)) as Ability);
+  const ability =
+    abilities.find((known) => known.name === name) ?? readAbility((await ask(name, 'GET', caller)) as Ability);
   return run(ability, input, caller);
 }
 
@@ -41,7 +43,7 @@ function refuseNonFinite(key: string, value: unknown): unknown {
 }
 
 async function ask(path: string, method: string, caller: Caller, body?: string): Promise<unknown> {
-  const { status, text, redirected } = await send({
+  const reply = await send({
     url: restUrl(`wp-abilities/v1/abilities/${path}`),
     method,
     headers: new Headers({ Accept: 'application/json', 'Content-Type': 'application/json' }),
@@ -49,11 +51,12 @@ async function ask(path: string, method: string, caller: Caller, body?: string):
     root: pluginPage().settings.homeUrl,
     ...caller,
   });
-  // WordPress sends no body for null.
-  const value = text === '' && !redirected ? null : parseJson(text);
+  const { status, redirected } = reply;
+  const value = reply.body.length === 0 && redirected ? undefined : parseJson(textOf(reply));
   if (status < 300 && value !== undefined) return value;
   const { code, message } = Object(value);
-  if (typeof code !== 'string') throw lostResponse(`The server answered ${status} without WordPress's JSON.`, status);
+  if (typeof code !== 'string')
+    throw lostResponse(method, `The server answered ${status} without WordPress's JSON.`, status);
   const mayHaveWritten = method !== 'GET' && AFTER_RUNNING.includes(code);
   throw toolError(message, { code, status, outcome: mayHaveWritten ? 'unknown' : undefined });
 }

@@ -1,27 +1,32 @@
+/// <reference lib="esnext.typedarrays" />
 // The frame's half of `playground_request`. The proxy has judged the URL, and judges the one that comes back.
 
 import type { Cancellable, SiteRequest } from '../contract.js';
-import { isRead, send } from './http.js';
+import { isRead, send, textOf } from './http.js';
 import { recheckSession } from './session.js';
 import { isRest, withRealRestRoot } from './urls.js';
 
 const METHODS = ['GET', 'HEAD', 'OPTIONS', 'POST', 'PUT', 'PATCH', 'DELETE'];
 const FORM = 'application/x-www-form-urlencoded';
+const TEXT_TYPE = /^text\/|^[^;]*[/+-](json|ndjson|xml|javascript|yaml|urlencoded)\s*(;|$)/i;
 
-export async function siteRequest(request: SiteRequest, { signal }: Cancellable = {}) {
-  const url = withRealRestRoot(new URL(request.url));
-  const method = readMethod(request.method ?? 'GET');
-  const headers = readHeaders(request.headers ?? {});
-  const body = readBody(request.body ?? '', headers, isRest(url));
+export async function request(given: SiteRequest, { signal }: Cancellable = {}) {
+  const url = withRealRestRoot(new URL(given.url));
+  const method = readMethod(given.method ?? 'GET');
+  const headers = readHeaders(given.headers ?? {});
+  const body = isBase64(given.bodyEncoding)
+    ? readBytes(given.body ?? '', headers)
+    : readBody(given.body ?? '', headers, isRest(url));
   if (body && isRead(method)) throw new TypeError(`A ${method} request has no body. Use the URL's query, or POST.`);
 
-  const reply = await send({ url, method, headers, body, root: request.siteUrl, signal });
+  const reply = await send({ url, method, headers, body, root: given.siteUrl, signal });
   // This is what logging in or out looks like, and the page's tools depend on it.
   if (!isRest(url) && (reply.redirected || !isRead(method))) await recheckSession();
+  const isText = reply.body.length === 0 || TEXT_TYPE.test(reply.headers.get('Content-Type') ?? '');
   const shown = [...reply.headers].filter(([name]) => name !== 'x-wp-nonce');
   return {
     url: reply.url.href,
-    text: reply.text,
+    ...(isText ? { text: textOf(reply) } : { base64: reply.body.toBase64() }),
     httpStatusCode: reply.status,
     // Lists of values, as Playground gives them.
     headers: Object.fromEntries(shown.map(([name, value]) => [name, [value]])),
@@ -46,6 +51,22 @@ function readHeaders(given: unknown): Headers {
     }
   }
   return headers;
+}
+
+function isBase64(encoding: unknown): boolean {
+  if ((encoding ?? 'base64') !== 'base64')
+    throw new TypeError('"bodyEncoding" must be "base64", or left out for text.');
+  return encoding === 'base64';
+}
+
+function readBytes(given: unknown, headers: Headers): Uint8Array<ArrayBuffer> | undefined {
+  if (given === '') return undefined;
+  if (!headers.has('Content-Type')) headers.set('Content-Type', 'application/octet-stream');
+  try {
+    return Uint8Array.fromBase64(given as string);
+  } catch {
+    throw new TypeError('With "bodyEncoding", "body" must be a string of standard base64, with no "data:" before it.');
+  }
 }
 
 /** Also sets the content type, unless the agent has. */

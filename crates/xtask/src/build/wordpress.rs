@@ -12,6 +12,14 @@ use super::bundle;
 const OUTPUT: &str = "dist/wordpress";
 const PLUGIN: &str = "dist/wordpress/toolhoist";
 
+/// Each script's entry, its name in the plugin and its format.
+const SCRIPTS: [(&str, &str, &str); 4] = [
+    ("loader/index", "loader", "iife"),
+    ("client/index", "client", "iife"),
+    ("editor/index", "editor", "iife"),
+    ("site-kit", "site-kit", "esm"),
+];
+
 pub fn build(sh: &Shell) -> Result<()> {
     sh.remove_path(OUTPUT)?;
     copy_folder(sh, "wordpress/plugin", PLUGIN)?;
@@ -19,9 +27,7 @@ pub fn build(sh: &Shell) -> Result<()> {
     sh.copy_file("LICENSE", PLUGIN)?;
 
     let assets = format!("{PLUGIN}/assets");
-    for (entry, output, format) in
-        [("loader", "loader", "iife"), ("client/index", "client", "esm"), ("site-kit", "site-kit", "esm")]
-    {
+    for (entry, output, format) in SCRIPTS {
         bundle(sh, &format!("wordpress/src/{entry}.ts"), &format!("{assets}/{output}.js"))
             .args([&format!("--format={format}"), "--minify"])
             .run()?;
