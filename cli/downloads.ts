@@ -75,7 +75,7 @@ export async function phpFiles(onProgress: Progress): Promise<Map<string, () => 
   await Promise.all([
     ...Object.entries(MODULES).map(async ([name, sha256]) =>
       script(`/php/${name}.js`, join(await quietly(phpWasm(name, sha256)), 'index.js'), (source) =>
-        source.replace(/ from "(?:@php-wasm\/([\w-]+)|(ini))";/g, ' from "/php/$1$2.js";'),
+        source.replace(/ from "(?:@php-wasm\/([\w-]+)|(ini))";/g, ' from "./$1$2.js";'),
       ),
     ),
     quietly(INI).then((folder) =>

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { join, sep } from 'node:path';
-import { isClutter } from '../host-page/archive.js';
+import { isClutter } from '../sandbox/plugins/archive.js';
 
 export interface Listing {
   /** By relative path, with `/` between folders. */

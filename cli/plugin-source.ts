@@ -2,8 +2,8 @@ import { createHash } from 'node:crypto';
 import { existsSync, type FSWatcher, readFileSync, statSync, watch } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import { zipSync } from 'fflate';
-import { isClutter, sizeGuard } from '../host-page/archive.js';
-import { findPlugin, type Plugin, pluginFromFile } from '../host-page/plugin.js';
+import { isClutter, sizeGuard } from '../sandbox/plugins/archive.js';
+import { findPlugin, type Plugin, pluginFromFile } from '../sandbox/plugins/plugin.js';
 import type { Progress } from './cache.js';
 import { isFolder, listFolder } from './folder.js';
 

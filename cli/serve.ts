@@ -10,7 +10,8 @@ import { dirname, join } from 'node:path';
 import { unescape as decodePath } from 'node:querystring';
 import { fileURLToPath } from 'node:url';
 import type { Config } from '../host-page/config.js';
-import { splitScope } from '../host-page/site/layout.js';
+import { splitScope } from '../sandbox/layout.js';
+import { MANIFEST, type Manifest } from '../sandbox/manifest.js';
 import type { Progress } from './cache.js';
 import { phpFiles, wordpressFiles } from './downloads.js';
 import { type Handler, listen, refuse, send } from './loopback.js';
@@ -38,14 +39,14 @@ export async function startSandbox(options: SandboxOptions = {}): Promise<{ url:
   const pinned = await wordpressFiles(onProgress);
   const wordpress = readWordPress(options.wordpress ?? pinned.wordpress, pinned.sqlite);
   let archive: Uint8Array | undefined;
-  const siteRoutes: Routes = new Map([...builtFiles('site'), ...(await phpFiles(onProgress))]);
+  const siteRoutes: Routes = new Map([...builtFiles('sandbox/site'), ...(await phpFiles(onProgress))]);
   siteRoutes.set('/wordpress.zip', () => (archive ??= bootArchive(wordpress)));
 
-  const hostRoutes: Routes = builtFiles('host');
+  const hostRoutes: Routes = builtFiles('host-page');
   for (const name of ['toolhoist.js', 'toolhoist.wasm', 'check.wasm']) {
     hostRoutes.set(`/${name}`, () => readFile(join(DIST, name)));
   }
-  for (const plugin of plugins) hostRoutes.set(`/plugins/${plugin.slug}.zip`, () => plugin.zip());
+  for (const plugin of plugins) siteRoutes.set(`/plugins/${plugin.slug}.zip`, () => plugin.zip());
   const listeners = new Set<ServerResponse>();
 
   const serveHost: Handler = async (url, response) => {
@@ -55,7 +56,7 @@ export async function startSandbox(options: SandboxOptions = {}): Promise<{ url:
       `default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; frame-src ${siteOrigin}; frame-ancestors 'none'`,
     );
     if (url.pathname === '/config.json') {
-      const config: Config = { siteOrigin, plugins: plugins.map(({ slug }) => slug) };
+      const config: Config = { url: `${siteOrigin}/` };
       return send(response, url.pathname, JSON.stringify(config));
     }
     if (url.pathname === '/changes') {
@@ -67,7 +68,12 @@ export async function startSandbox(options: SandboxOptions = {}): Promise<{ url:
   };
 
   const serveSite: Handler = async (url, response) => {
-    response.setHeader('Content-Security-Policy', `frame-ancestors 'self' http://${url.hostname}:${host.port}`);
+    const hostOrigin = `http://${url.hostname}:${host.port}`;
+    response.setHeader('Content-Security-Policy', `frame-ancestors 'self' ${hostOrigin}`);
+    if (url.pathname === `/${MANIFEST}`) {
+      const zips = plugins.map(({ slug }) => ({ slug, zip: `plugins/${slug}.zip` }));
+      return send(response, MANIFEST, JSON.stringify({ hosts: [hostOrigin], plugins: zips } satisfies Manifest));
+    }
     const path = splitScope(url.pathname)?.path;
     if (path === undefined) return route(siteRoutes, url.pathname, response);
     const file = path.endsWith('.php') ? undefined : wordpress.get(decodePath(path));
@@ -109,9 +115,10 @@ function choosePlugins(given: string[], onProgress: Progress): PluginSource[] {
   return [...bySlug.values()];
 }
 
-function builtFiles(origin: 'host' | 'site'): Routes {
-  const folder = join(DIST, 'host-page', origin);
-  return new Map(readdirSync(folder).map((name) => [`/${name}`, () => readFile(join(folder, name))]));
+function builtFiles(part: string): Routes {
+  const folder = join(DIST, part);
+  const names = readdirSync(folder).filter((name) => name !== 'LICENSES.txt');
+  return new Map(names.map((name) => [`/${name}`, () => readFile(join(folder, name))]));
 }
 
 async function route(routes: Routes, path: string, response: ServerResponse): Promise<void> {

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { zipSync } from 'fflate';
-import { sizeGuard, under, unzip } from '../host-page/archive.js';
-import { ON_DEMAND_LIST, SQLITE_FOLDER } from '../host-page/site/layout.js';
+import { ON_DEMAND_LIST, SQLITE_FOLDER } from '../sandbox/layout.js';
+import { sizeGuard, under, unzip } from '../sandbox/plugins/archive.js';
 import { isFolder, listFolder } from './folder.js';
 
 export type WordPressFiles = Map<string, { size: number; read(): Uint8Array }>;

@@ -1,8 +1,9 @@
 /** The host page. `?bare` leaves out the inspector, and `&blank` opens no first page. */
 
 import { installWebMCP } from '@w3c/webmcp-polyfill';
+import { Sandbox } from '../sandbox/sandbox.js';
+import type { Config } from './config.js';
 import { showInspector } from './inspector/index.js';
-import { Sandbox } from './sandbox.js';
 import { State } from './state.js';
 
 declare global {
@@ -20,7 +21,8 @@ const state = new State();
 const iframe = Object.assign(document.createElement('iframe'), { title: 'Site', allow: "tools 'none'" });
 
 async function start(): Promise<Sandbox> {
-  const sandbox = await Sandbox.boot(iframe, state);
+  const { url }: Config = await (await fetch('/config.json')).json();
+  const sandbox = await Sandbox.boot(iframe, url, { recordPayloads: true }, state);
   const [problem] = state.problems;
   if (!query.has('bare')) await sandbox.login(true);
   // With no inspector to show it, a plugin that is not running must not go unnoticed.

@@ -1,45 +1,10 @@
-import type { Versions } from './site/worker.js';
+import { State as SandboxState } from '../sandbox/state.js';
 
-export interface Problem {
-  title: string;
-  detail: string;
-  /** The slug of the plugin that could not be installed. */
-  plugin?: string;
-}
-
-const MAX_PROBLEMS = 20;
-
-/** What the page knows of the site. Dispatches `change`. */
-export class State extends EventTarget {
-  stage: 'php' | 'wordpress' | 'plugins' | 'page' | 'ready' | 'failed' = 'php';
-  versions?: Versions;
-  /** Names by slug. */
-  plugins: Record<string, string> = {};
+/** The sandbox's state, with what only the inspector follows. */
+export class State extends SandboxState {
+  hasFailed = false;
   /** The `seq` of the last record from before a plugin's code last changed. */
   staleRecords = 0;
-  /** Within the site. Absent before the first page, and on a page of another site. */
-  path?: string;
-  canGoBack = false;
-  canGoForward = false;
-  loading = false;
   /** Whether a file is being dragged over the page. */
   dragging = false;
-  /** A login name, or null for a visitor. */
-  user: string | null = null;
-  problems: Problem[] = [];
-
-  update(changes: Partial<State>): void {
-    Object.assign(this, changes);
-    this.dispatchEvent(new Event('change'));
-  }
-
-  removeProblems(isGone: (problem: Problem) => boolean): void {
-    this.update({ problems: this.problems.filter((problem) => !isGone(problem)) });
-  }
-
-  /** One fault often breaks every request of a page, and is listed once. */
-  addProblem(problem: Problem): void {
-    const isKnown = this.problems.some(({ detail }) => detail === problem.detail);
-    if (!isKnown) this.update({ problems: [...this.problems, problem].slice(-MAX_PROBLEMS) });
-  }
 }

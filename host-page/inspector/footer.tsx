@@ -59,6 +59,7 @@ export function DropZone({ state, act }: { state: State; act: Act }) {
       hide();
       install(files, act);
     });
+    state.addEventListener('zipdrag', () => state.update({ dragging: true }));
     addEventListener('dragleave', ({ relatedTarget }) => relatedTarget || hide());
     // No pointer event fires during a drag, so this is one that ended unseen.
     addEventListener('pointermove', hide);

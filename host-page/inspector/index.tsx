@@ -1,6 +1,6 @@
 import { render } from 'preact';
 import { useEffect, useMemo, useState } from 'preact/hooks';
-import type { Sandbox } from '../sandbox.js';
+import type { Sandbox } from '../../sandbox/sandbox.js';
 import type { State } from '../state.js';
 import { followPluginChanges } from './changes.js';
 import { DropZone, StatusBar } from './footer.js';
@@ -22,7 +22,7 @@ interface Props {
 export function showInspector(props: Props): void {
   const { ready, state } = props;
   ready.catch((error) => {
-    state.update({ stage: 'failed' });
+    state.update({ hasFailed: true });
     state.addProblem({ title: 'WordPress could not start', detail: error.message });
   });
   render(<Inspector {...props} />, document.body.appendChild(document.createElement('div')));

@@ -1,7 +1,7 @@
 import { type Remote, wrap } from 'comlink';
 import type { Chart, Finding } from '../../crates/check/js/index.js';
 import type { Descriptor, TimelineRecord, Tool, Usage } from '../../crates/host/js/types.js';
-import type { Sandbox } from '../sandbox.js';
+import type { Sandbox } from '../../sandbox/sandbox.js';
 import type { State } from '../state.js';
 import type { CheckerWorker } from './checker.js';
 
@@ -30,13 +30,19 @@ export class Observer extends EventTarget {
     const checker = wrap<CheckerWorker>(new Worker('/checker.js', { type: 'module' }));
     const report = (error: Error) => state.addProblem({ title: 'The inspector has stopped', detail: error.message });
     ready.then(
-      (sandbox) => this.#follow(sandbox, checker).catch(report),
+      (sandbox) => this.#follow(sandbox, state, checker).catch(report),
       () => {},
     );
   }
 
-  async #follow(sandbox: Sandbox, checker: Remote<CheckerWorker>): Promise<void> {
-    const { proxy, siteUrl, state } = sandbox;
+  async #follow(sandbox: Sandbox, state: State, checker: Remote<CheckerWorker>): Promise<void> {
+    const { proxy, siteUrl } = sandbox;
+    let { plugins } = state;
+    state.addEventListener('change', () => {
+      if (state.plugins === plugins) return;
+      plugins = state.plugins;
+      state.staleRecords = proxy.timeline().at(-1)?.seq ?? 0;
+    });
     const builtins = await listBuiltins();
     const records = proxy.timeline();
     let changed = Promise.withResolvers<void>();

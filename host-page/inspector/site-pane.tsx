@@ -55,17 +55,17 @@ export function SitePane({ iframe, state, act }: { iframe: HTMLIFrameElement; st
       </div>
       <div class={`stage ${state.loading ? 'loading' : ''}`}>
         <div ref={hold} />
-        {state.stage !== 'ready' && <BootProgress stage={state.stage} />}
+        {state.stage !== 'ready' && <BootProgress state={state} />}
       </div>
     </section>
   );
 }
 
-function BootProgress({ stage }: { stage: State['stage'] }) {
+function BootProgress({ state: { stage, hasFailed } }: { state: State }) {
   const index = STAGES.findIndex(([name]) => name === stage);
   return (
     <div class="boot">
-      {stage === 'failed' ? (
+      {hasFailed ? (
         <strong>Reload this page to try again</strong>
       ) : (
         <>

@@ -1,5 +1,5 @@
 import { useState } from 'preact/hooks';
-import { ADMINISTRATOR } from '../sandbox.js';
+import { ADMINISTRATOR } from '../../sandbox/sandbox.js';
 import type { State } from '../state.js';
 import { Choice, IconButton } from './controls.js';
 import { type Act, useChanges } from './hooks.js';

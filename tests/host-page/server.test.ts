@@ -36,7 +36,8 @@ async function start(options: SandboxOptions) {
   const sandbox = await startSandbox(options);
   running.push(sandbox);
   const config = await (await fetch(`${sandbox.url}config.json`)).json();
-  return { host: new URL(sandbox.url).origin, site: config.siteOrigin as string, slug: config.plugins[1] as string };
+  const { plugins } = await (await fetch(`${config.url}sandbox.json`)).json();
+  return { host: new URL(sandbox.url).origin, site: new URL(config.url).origin, slug: plugins[1].slug as string };
 }
 
 /** Unlike `fetch`, sends the path and headers exactly as given. */
@@ -72,8 +73,8 @@ test.describe('plugins as people make them', () => {
   ];
   for (const [shape, name, content, expected] of shapes) {
     test(shape, async () => {
-      const { host, slug } = await start({ plugins: [scratch.write(name, content)] });
-      expect(Object.keys(unzipSync((await get(host, `/plugins/${slug}.zip`)).body)).sort()).toEqual(expected);
+      const { site, slug } = await start({ plugins: [scratch.write(name, content)] });
+      expect(Object.keys(unzipSync((await get(site, `/plugins/${slug}.zip`)).body)).sort()).toEqual(expected);
     });
   }
 
@@ -106,8 +107,8 @@ test.describe('plugins as people make them', () => {
     symlinkSync('itself', join(folder, 'itself'));
     symlinkSync(scratch.write('demo-private/key', 'secret'), join(folder, 'key'));
     const messages: string[] = [];
-    const { host } = await start({ plugins: [folder], onProgress: (message) => messages.push(message) });
-    const files = Object.keys(unzipSync((await get(host, '/plugins/demo.zip')).body));
+    const { site } = await start({ plugins: [folder], onProgress: (message) => messages.push(message) });
+    const files = Object.keys(unzipSync((await get(site, '/plugins/demo.zip')).body));
     expect(files.sort()).toEqual(['demo/a.php', 'demo/assets/b.js', 'demo/src/b.js']);
     expect(messages).toContain(`Left out key: it links to a place outside ${folder}`);
   });
@@ -141,7 +142,8 @@ test("--wordpress takes a folder or a zip, without a real site's own files", asy
 test('the servers answer only their own pages, on loopback, from known files', async () => {
   const { host, site } = await start({ plugins: [scratch.write('demo.php', MAIN)] });
   for (const [origin, path] of [
-    [host, '/plugins/demo.zip'],
+    [host, '/config.json'],
+    [site, '/plugins/demo.zip'],
     [site, '/scope:a/wp-includes/js/jquery/jquery.js'],
   ]) {
     const status = async (headers: object, method?: string) => (await get(origin, path, headers, method)).status;
@@ -169,9 +171,9 @@ test('the servers answer only their own pages, on loopback, from known files', a
 
 test('dist holds no GPL code', () => {
   const scripts = readdirSync(DIST, { recursive: true, encoding: 'utf8' }).filter((name) =>
-    /^(cli|host-page.*)\.js$/.test(name),
+    /^(cli|host-page.*|sandbox.*)\.js$/.test(name),
   );
-  expect(scripts).toContain(join('host-page', 'site', 'worker.js'));
+  expect(scripts).toContain(join('sandbox', 'site', 'worker.js'));
   for (const name of scripts)
     expect(readFileSync(join(DIST, name), 'utf8'), name).not.toContain('wasm_sapi_handle_request');
 });
@@ -211,7 +213,8 @@ test.describe('the command', () => {
     const child = spawn(process.execPath, [CLI, ...args, '--port', '0'], { cwd: scratch.root });
     running.push({ close: async () => void child.kill() });
     const [url = ''] = /http\S+/.exec(String(await once(child.stdout, 'data'))) ?? [];
-    const zip = `${url}plugins/my-plugin.zip`;
+    const { url: siteUrl } = await (await fetch(`${url}config.json`)).json();
+    const zip = `${siteUrl}plugins/my-plugin.zip`;
     expect((await fetch(zip)).status).toBe(200);
 
     const stranger = await listen(
@@ -225,8 +228,7 @@ test.describe('the command', () => {
         'Failed to fetch',
       );
     }
-    const { siteOrigin } = await (await fetch(`${url}config.json`)).json();
-    await page.setContent(`<iframe src="${url}"></iframe><iframe src="${siteOrigin}/frame.html"></iframe>`);
+    await page.setContent(`<iframe src="${url}"></iframe><iframe src="${siteUrl}frame.html"></iframe>`);
     expect(
       page
         .mainFrame()

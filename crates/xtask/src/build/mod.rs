@@ -4,6 +4,7 @@ mod check;
 mod cli;
 mod host_page;
 mod proxy;
+mod sandbox;
 mod wordpress;
 
 use anyhow::{Result, bail};
@@ -14,10 +15,11 @@ use crate::setup;
 type Step = fn(&Shell) -> Result<()>;
 
 /// In order: a part may use what an earlier one wrote.
-const PARTS: [(&str, Step); 6] = [
+const PARTS: [(&str, Step); 7] = [
     ("proxy", proxy::build),
     ("wordpress", wordpress::build),
     ("check", check::build),
+    ("sandbox", sandbox::build),
     ("host-page", host_page::build),
     ("cli", cli::build),
     ("types", types),
@@ -47,6 +49,15 @@ pub fn parts(sh: &Shell, names: &[String]) -> Result<()> {
 fn types(sh: &Shell) -> Result<()> {
     sh.remove_path("dist/types")?;
     Ok(cmd!(sh, "tsc --project tsconfig.package.json").quiet().run()?)
+}
+
+/// Writes the licences of the npm packages that a bundle holds.
+fn licences(sh: &Shell, packages: &[&str], output: &str) -> Result<()> {
+    let mut text = String::new();
+    for package in packages {
+        text += &format!("{package}\n\n{}\n\n", sh.read_file(format!("node_modules/{package}/LICENSE"))?);
+    }
+    Ok(sh.write_file(output, text)?)
 }
 
 /// An esbuild command that bundles `entry` into `output`; add the format and any other flags.

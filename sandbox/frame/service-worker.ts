@@ -3,7 +3,7 @@
  * so the browser may stop it at any time.
  */
 
-import { BLOB_PATH, type SiteRequest, type SiteResponse, splitScope } from './layout.js';
+import { BLOB_PATH, type SiteRequest, type SiteResponse, splitScope } from '../layout.js';
 
 // The DOM's types and the service worker's cannot share a project.
 interface FetchEvent {

@@ -2,15 +2,15 @@
 
 import { type HTTPMethod, type PHP, PHPRequestHandler, PHPResponse } from '@php-wasm/universal';
 import { expose } from 'comlink';
-import { fetchOk } from '../config.js';
+import { fetchOk } from '../download.js';
+import { DOCUMENT_ROOT, type SiteRequest, type SiteResponse, SQLITE_FOLDER } from '../layout.js';
 import activateScript from '../php/activate.php';
 import installScript from '../php/install.php';
 import loginScript from '../php/login.php';
 import mustUsePlugin from '../php/sandbox.php';
 import wpConfig from '../php/wp-config.php';
-import type { Plugin } from '../plugin.js';
+import type { Plugin } from '../plugins/plugin.js';
 import { CookieJar } from './cookies.js';
-import { DOCUMENT_ROOT, type SiteRequest, type SiteResponse, SQLITE_FOLDER } from './layout.js';
 import { startPhp, writeFiles } from './runtime.js';
 
 export type SiteEvent =
@@ -44,7 +44,7 @@ export class Site {
     const scope = this.#siteUrl.pathname;
     const [php, adminScript] = await Promise.all([
       startPhp(siteUrl),
-      fetchOk('/admin.js').then((response) => response.text()),
+      fetchOk('admin.js').then((response) => response.text()),
       // The service worker learns from this lock that the site is still there.
       new Promise((held) => navigator.locks.request(scope, (lock) => new Promise(() => held(lock)))),
     ]);

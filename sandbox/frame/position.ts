@@ -1,4 +1,4 @@
-import { splitScope } from './layout.js';
+import { splitScope } from '../layout.js';
 
 /** Where the site's frame is. */
 export interface Position {

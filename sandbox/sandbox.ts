@@ -1,12 +1,13 @@
 /** The top page's hold on the site: it boots WordPress in a frame, attaches the proxy, and steers. */
 
 import { proxy as callback, type Remote, wrap } from 'comlink';
-import type { ToolProxy } from '../crates/host/js/types.js';
-import { type Config, fetchOk } from './config.js';
-import { type Plugin, pluginFromFile } from './plugin.js';
-import type { Frame } from './site/frame.js';
-import { SCOPE_PREFIX } from './site/layout.js';
-import type { Position } from './site/position.js';
+import { attach } from '../crates/host/js/toolhoist.js';
+import type { Options, ToolProxy } from '../crates/host/js/types.js';
+import type { Frame } from './frame/frame.js';
+import type { Position } from './frame/position.js';
+import { SCOPE_PREFIX } from './layout.js';
+import type { Manifest } from './manifest.js';
+import { type Plugin, pluginFromFile } from './plugins/plugin.js';
 import type { Site, SiteEvent } from './site/worker.js';
 import type { State } from './state.js';
 
@@ -34,28 +35,24 @@ export class Sandbox {
   }
 
   /** Resolves with no page open. A plugin that cannot be activated is left in `state.problems`. */
-  static async boot(iframe: HTMLIFrameElement, state: State): Promise<Sandbox> {
-    const config: Config = await (await fetchOk('/config.json')).json();
-    const siteUrl = `${config.siteOrigin}${SCOPE_PREFIX}${crypto.randomUUID().slice(0, 8)}/`;
-    iframe.src = `${config.siteOrigin}/frame.html`;
+  static async boot(iframe: HTMLIFrameElement, url: string, options: Options, state: State): Promise<Sandbox> {
+    const siteUrl = `${url}${SCOPE_PREFIX}${crypto.randomUUID().slice(0, 8)}/`;
+    iframe.src = `${url}frame.html`;
     const loaded = new Promise((resolve) => iframe.addEventListener('load', resolve, { once: true }));
-    // The same file that embedders load.
-    const { attach }: typeof import('../crates/host/js/toolhoist.js') = await import(`${location.origin}/toolhoist.js`);
-    const [proxy] = await Promise.all([attach(iframe, { builtins: { siteUrl }, recordPayloads: true }), loaded]);
+    const [proxy] = await Promise.all([attach(iframe, { ...options, builtins: { siteUrl } }), loaded]);
 
     const sandbox = new Sandbox(proxy, siteUrl, state, iframe);
     // A frame fires `load` for an error page too.
-    const silence = new Promise((resolve) => setTimeout(resolve, ANSWER_TIMEOUT_MS));
-    if (!(await Promise.race([sandbox.#frame.answer(), silence]))) {
-      throw new Error(`The site at ${config.siteOrigin} did not load. If you forward ports, forward that one too.`);
-    }
+    const silence = new Promise<undefined>((resolve) => setTimeout(resolve, ANSWER_TIMEOUT_MS));
+    const manifest = await Promise.race([sandbox.#frame.manifest(), silence]);
+    if (!manifest) throw new Error(`The site at ${url} did not load. If you forward ports, forward that one too.`);
     const [versions, plugins] = await Promise.race([
       Promise.all([
         sandbox.#site.boot(siteUrl, location.origin, callback(sandbox.#onSiteEvent)),
-        Promise.all(config.plugins.map((slug) => sandbox.#fetchPlugin(slug))),
+        Promise.all(manifest.plugins.map((plugin) => sandbox.#fetchPlugin(plugin))),
         sandbox.#frame.start(
           callback(sandbox.#onPosition),
-          callback(() => state.update({ dragging: true })),
+          callback(() => state.dispatchEvent(new Event('zipdrag'))),
         ),
       ]),
       sandbox.#frame.failure(),
@@ -70,8 +67,8 @@ export class Sandbox {
 
   /** `path` is within the site, as in `/wp-admin/`, or is a whole URL of it. */
   goto = async (path: string): Promise<void> => {
-    const url = URL.parse(path.replace(/^\/(?!\/)/, './'), this.siteUrl)?.href;
-    if (!url?.startsWith(this.siteUrl)) throw new Error(`${path} is outside the sandbox's site.`);
+    const url = this.proxy.site?.resolve(path);
+    if (!url) throw new Error(`${path} is outside the sandbox's site.`);
     await this.#navigate(() => this.#frame.goto(url));
   };
 
@@ -107,18 +104,18 @@ export class Sandbox {
     await this.reload();
   }
 
-  /** Installs the current files of a plugin that the CLI serves, and reloads the page. */
+  /** Installs the current files of a plugin of the manifest, and reloads the page. */
   async refreshPlugin(slug: string): Promise<void> {
-    const plugin = await this.#fetchPlugin(slug);
+    const listed = (await this.#frame.manifest()).plugins.find((plugin) => plugin.slug === slug);
+    const plugin = listed && (await this.#fetchPlugin(listed));
     if (!plugin) return;
     await this.#activate(plugin);
     await this.reload();
   }
 
-  async #fetchPlugin(slug: string): Promise<Plugin | undefined> {
+  async #fetchPlugin({ slug, zip }: Manifest['plugins'][number]): Promise<Plugin | undefined> {
     try {
-      const response = await fetchOk(`/plugins/${slug}.zip`);
-      return pluginFromFile(`${slug}.zip`, new Uint8Array(await response.arrayBuffer()));
+      return pluginFromFile(`${slug}.zip`, new Uint8Array(await this.#frame.download(zip)));
     } catch (error) {
       this.state.addProblem({ title: `${slug} could not be read`, detail: (error as Error).message, plugin: slug });
     }
@@ -129,8 +126,7 @@ export class Sandbox {
     this.state.removeProblems((problem) => problem.plugin === slug);
     try {
       await this.#site.install(plugin);
-      const staleRecords = this.proxy.timeline().at(-1)?.seq ?? 0;
-      this.state.update({ plugins: { ...this.state.plugins, [slug]: name }, staleRecords });
+      this.state.update({ plugins: { ...this.state.plugins, [slug]: name } });
     } catch (error) {
       this.state.addProblem({
         title: `${name} could not be activated`,
@@ -161,7 +157,7 @@ export class Sandbox {
 
   /** The path within the site of one of its URLs. */
   pathOf(url: string): string | undefined {
-    return `${url}/`.startsWith(this.siteUrl) ? `/${url.slice(this.siteUrl.length)}` : undefined;
+    return this.proxy.site?.pathOf(url);
   }
 
   #onPosition = ({ url = '', canGoBack, canGoForward }: Position, arrived: boolean) => {

@@ -1,7 +1,7 @@
 /** Where things are, for the parts of the site that run apart: the server, the frame and both workers. */
 
-/** Each tab's site lives under `/scope:<id>/`, so that one service worker can serve them all. */
-export const SCOPE_PREFIX = '/scope:';
+/** Each tab's site lives under `scope:<id>/` in the sandbox's folder, so that one service worker can serve them all. */
+export const SCOPE_PREFIX = 'scope:';
 
 /** Within a scope: gives the `blob:` URL in the query an address that the service worker controls. */
 export const BLOB_PATH = 'toolhoist-blob';
@@ -15,7 +15,7 @@ export const ON_DEMAND_LIST = 'on-demand.json';
 
 /** `/scope:a1/wp-admin/` is the scope `/scope:a1/` and the path `wp-admin/`. */
 export function splitScope(pathname: string): { scope: string; path: string } | undefined {
-  const [, scope, path = ''] = /^(\/scope:\w+)(?:\/(.*))?$/.exec(pathname) ?? [];
+  const [, scope, path = ''] = /^(.*?\/scope:\w+)(?:\/(.*))?$/.exec(pathname) ?? [];
   return scope === undefined ? undefined : { scope: `${scope}/`, path };
 }
 

@@ -1,6 +1,6 @@
 /** Runs in every wp-admin page, to make up for two things that the block editor does. */
 
-import { BLOB_PATH, splitScope } from './layout.js';
+import { BLOB_PATH, splitScope } from '../layout.js';
 import { followPosition } from './position.js';
 
 // It isolates itself, after which not even the middle frame can read its address or reload it.

@@ -1,11 +1,15 @@
 /** The middle frame. It starts both workers and steers WordPress's frame, and knows nothing of tools. */
 
 import { expose } from 'comlink';
-import { SCOPE_PREFIX } from './layout.js';
+import { fetchOk } from '../download.js';
+import { SCOPE_PREFIX } from '../layout.js';
+import { MANIFEST, type Manifest } from '../manifest.js';
 import { followPosition, type Position, type PositionReport } from './position.js';
 
-const worker = new Worker('/worker.js', { type: 'module' });
+const worker = new Worker('worker.js', { type: 'module' });
 const workerFailed = new Promise((resolve) => worker.addEventListener('error', resolve));
+
+const manifest: Promise<Manifest> = fetchOk(MANIFEST).then((response) => response.json());
 
 export class Frame {
   #frame = Object.assign(document.createElement('iframe'), { name: 'wordpress', title: 'WordPress' });
@@ -36,8 +40,12 @@ export class Frame {
     });
   }
 
-  answer(): true {
-    return true;
+  manifest(): Promise<Manifest> {
+    return manifest;
+  }
+
+  async download(path: string): Promise<ArrayBuffer> {
+    return (await fetchOk(path)).arrayBuffer();
   }
 
   /** Rejects if the PHP worker cannot load. */
@@ -63,17 +71,18 @@ export class Frame {
 
 async function startServiceWorker(): Promise<void> {
   if (!navigator.serviceWorker) throw new Error('This browser window has no service workers, which the site needs.');
-  const registration = await navigator.serviceWorker.register('/service-worker.js', { scope: SCOPE_PREFIX });
+  const registration = await navigator.serviceWorker.register('service-worker.js', { scope: `./${SCOPE_PREFIX}` });
   const starting = registration.installing ?? registration.waiting;
   while (starting && starting.state !== 'activated' && starting.state !== 'redundant') {
     await new Promise((changed) => starting.addEventListener('statechange', changed, { once: true }));
   }
 }
 
-// Only the host page can be the parent: the server's `frame-ancestors` sees to that.
-addEventListener('message', function connect({ source, ports: [framePort, workerPort] }) {
+// A file server sends no `frame-ancestors`, so any page may be the parent.
+addEventListener('message', async function connect({ source, origin, ports: [framePort, workerPort] }) {
   if (source !== parent || !framePort || !workerPort) return;
   removeEventListener('message', connect);
+  if (![location.origin, ...(await manifest).hosts].includes(origin)) return;
   expose(new Frame(), framePort);
   worker.postMessage(null, [workerPort]);
 });

@@ -2,8 +2,8 @@
 
 import { loadPHPRuntime, PHP, type PHPLoaderModule, setPhpIniEntries } from '@php-wasm/universal';
 import { unzipSync } from 'fflate';
-import { fetchOk } from '../config.js';
-import { DOCUMENT_ROOT, ON_DEMAND_LIST, SQLITE_FOLDER } from './layout.js';
+import { fetchOk } from '../download.js';
+import { DOCUMENT_ROOT, ON_DEMAND_LIST, SQLITE_FOLDER } from '../layout.js';
 
 /** The little of Emscripten's in-memory file system that is needed here. */
 interface MemoryFile {
@@ -25,9 +25,9 @@ const ENETDOWN = 38;
 export async function startPhp(siteUrl: string): Promise<PHP> {
   const build = 'Suspending' in WebAssembly ? 'jspi' : 'asyncify';
   const [loader, module, archive] = await Promise.all([
-    import(`${location.origin}/php/${build}.js`) as Promise<PHPLoaderModule>,
-    WebAssembly.compileStreaming(fetchOk(`/php/${build}.wasm`)),
-    fetchOk('/wordpress.zip').then((response) => response.arrayBuffer()),
+    import(new URL(`php/${build}.js`, location.href).href) as Promise<PHPLoaderModule>,
+    WebAssembly.compileStreaming(fetchOk(`php/${build}.wasm`)),
+    fetchOk('wordpress.zip').then((response) => response.arrayBuffer()),
   ]);
   // Emscripten's own stand-in would keep every replaced runtime's memory alive.
   Object.assign(globalThis, { setImmediate: (task: () => void) => setTimeout(task) });
