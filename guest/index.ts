@@ -6,7 +6,8 @@ const isInstalled = () => (document as { modelContext?: { toolhoist?: boolean } 
 
 // The first test lets a server import this file unharmed.
 if (globalThis.top && window !== top && !isInstalled()) {
-  connect(document.currentScript?.getAttribute('data-hosts')?.trim() || origin);
+  const listedHosts = document.currentScript?.getAttribute('data-hosts')?.trim() || origin;
+  connect(listedHosts.split(/\s+/));
   keepNativeContext();
   install();
 }

@@ -1,81 +1,98 @@
-// The port to one proxy.
+// The port to one proxy, and the calls that came through it.
 
-import { Run, sendResult, sendThrow } from './calls.js';
-import { byId, catchUp, type Execute, hosts, noteForms } from './state.js';
-import { ABORT, ASKING, GOODBYE, LOCATE, MISSING, PING, PONG, RELEASE, REQUEST, RUN, type Send } from './wire.js';
+import type { Host } from './hosts.js';
+import { isLoading } from './loading.js';
+import { allNotes, noteForms } from './notes.js';
+import { Outbox } from './outbox.js';
+import { findById, registrations } from './registry.js';
+import { replyWithResult, replyWithThrow } from './replies.js';
+import { Run, type Runnable } from './run.js';
+import { findService } from './services.js';
+import type { CallId, Command, GuestMessage, Reply } from './wire.js';
 
-/** How many microtask turns must add nothing before a batch is posted. An `await registerTool()` takes fewer. */
-const QUIET_TURNS = 6;
+export class Link implements Host {
+  readonly #outbox: Outbox;
+  readonly #running = new Map<CallId, Run>();
 
-/** `onRelease` runs when the host ends the link. */
-export function openLink(proxy: unknown, port: MessagePort, onRelease: (reconnect: number) => void): void {
-  let outbox: unknown[] = [];
-  const running = new Map<number, Run>();
+  /** `onRelease` runs when the host ends the link. */
+  constructor(
+    readonly origin: string,
+    port: MessagePort,
+    readonly onRelease: (reconnect: boolean) => void,
+  ) {
+    this.#outbox = new Outbox(port);
+    port.onmessage = ({ data }: MessageEvent<Command[]>) => {
+      for (const command of data) this.#obey(command);
+    };
+    for (const note of allNotes()) this.send({ type: 'note', note });
+    for (const { id, descriptor } of registrations()) this.send({ type: 'register', registration: id, descriptor });
+    this.send({ type: 'loading', loading: isLoading() });
+  }
 
-  const flush = () => {
-    if (outbox.length) port.postMessage(outbox);
-    outbox = [];
-  };
-  const flushWhenQuiet = async () => {
-    for (let seen = 0; seen < outbox.length; ) {
-      seen = outbox.length;
-      for (let turn = QUIET_TURNS; turn-- && outbox.length; ) await 0;
-    }
-    flush();
-  };
-  const abort = (id: number) => {
-    running.get(id)?.cancel();
-    running.delete(id);
-  };
-  const close = () => {
-    flush();
-    port.close();
-    hosts.delete(proxy);
-    for (const call of running.keys()) abort(call);
-  };
-  const send: Send = (kind, id, body) => {
-    if (outbox.push(kind, id, body) === 3) flushWhenQuiet();
-    // The question may be a `confirm()`, which blocks the thread before any microtask runs.
-    if (kind === ASKING) flush();
-    if (kind === GOODBYE) {
-      // The page is going, and natively its tools are not told.
-      running.clear();
-      close();
-    }
-  };
+  send(message: GuestMessage): void {
+    this.#outbox.add(message);
+  }
 
-  const run = async (call: number, tool: { name: string; execute: Execute } | undefined, input: string) => {
-    if (!tool?.execute) return send(MISSING, call);
-    const started = new Run(tool);
-    running.set(call, started);
-    try {
-      sendResult(send, call, await started.start(JSON.parse(input), (began) => send(ASKING, call, began)));
-    } catch (thrown) {
-      sendThrow(send, call, thrown);
-    }
-    running.delete(call);
-    // With no other result to wait for, the batch is whole.
-    if (!running.size) flush();
-  };
+  /** The page is going, and natively its tools are not told. */
+  sayGoodbye(): void {
+    this.send({ type: 'goodbye' });
+    this.#close();
+  }
 
-  // The WordPress plugin defines this, so that one REST client serves Abilities and `playground_request`.
-  const requestService = () => ({ name: '', execute: Reflect.get(window, Symbol.for('toolhoist.request')) });
-
-  port.onmessage = ({ data }) => {
-    for (let at = 0; at < data.length; at += 4) {
-      const [kind, id, registration, body] = data.slice(at, at + 4);
-      if (kind === RUN) run(id, byId.get(registration), body);
-      else if (kind === ABORT) abort(id);
-      else if (kind === PING) {
+  #obey(command: Command): void {
+    switch (command.type) {
+      case 'run':
+        this.#run(command.call, findById(command.registration), command.input);
+        break;
+      case 'serve': {
+        const execute = findService(command.service);
+        this.#run(command.call, execute && { execute }, command.input);
+        break;
+      }
+      case 'abort':
+        this.#abort(command.call);
+        break;
+      case 'ping':
         noteForms();
-        send(PONG, id);
-      } else if (kind === LOCATE) sendResult(send, id, location.href);
-      else if (kind === RELEASE) {
-        close();
-        onRelease(id);
-      } else if (kind === REQUEST) run(id, requestService(), body);
+        this.send({ type: 'pong', serial: command.serial });
+        break;
+      case 'release':
+        this.#close();
+        for (const call of this.#running.keys()) this.#abort(call);
+        this.onRelease(command.reconnect);
     }
-  };
-  hosts.set(proxy, send);
-  catchUp(send);
+  }
+
+  async #run(call: CallId, tool: Runnable | undefined, input: string): Promise<void> {
+    if (!tool) return this.#reply(call, { type: 'missing' });
+    const run = new Run(tool);
+    const onAsking = (began: boolean) => {
+      this.send({ type: 'asking', call, began });
+      // The question may be a `confirm()`, which blocks the thread before any microtask runs.
+      this.#outbox.flush();
+    };
+    this.#running.set(call, run);
+    try {
+      this.#reply(call, replyWithResult(await run.start(JSON.parse(input), onAsking)));
+    } catch (thrown) {
+      this.#reply(call, replyWithThrow(thrown));
+    }
+  }
+
+  #reply(call: CallId, reply: Reply): void {
+    this.#running.delete(call);
+    this.send({ type: 'reply', call, reply });
+    // With no other result to wait for, the batch is whole.
+    if (this.#running.size === 0) this.#outbox.flush();
+  }
+
+  #abort(call: CallId): void {
+    this.#running.get(call)?.cancel();
+    this.#running.delete(call);
+  }
+
+  #close(): void {
+    this.#outbox.flush();
+    this.#outbox.port.close();
+  }
 }

@@ -1,73 +1,85 @@
 // The `modelContext` that plugins see: the current draft, and the older shapes that most of them still use.
 
-import { runLocally } from './calls.js';
 import { context } from './events.js';
-import { type Dictionary, fail, isObject, register, secureOrigins, unregister } from './registry.js';
-import { byName, note, waitFor } from './state.js';
+import { waitForToolsUntil } from './loading.js';
+import { noteLegacy } from './notes.js';
+import { registerTool } from './register-tool.js';
+import { findByName, type Registration, registrations, unregister } from './registry.js';
+import { runLocally } from './run.js';
+import { type Dictionary, fail, isObject, secureOrigins } from './values.js';
 
 const HINTS = { consequentialHint: false, debugging: false, readOnlyHint: false, untrustedContentHint: false };
 
-function clearProvided(): void {
-  for (const registration of byName.values()) if (registration.provided) unregister(registration);
-}
+const currentApi = {
+  registerTool: (tool: Dictionary, options?: Dictionary) => registerTool(tool, options),
 
-const methods = {
-  registerTool: (tool: Dictionary, options?: Dictionary) => register(tool, options),
-
-  waitForToolsUntil: waitFor,
+  waitForToolsUntil,
 
   async getTools(options?: { fromOrigins?: string[] }) {
     secureOrigins(options?.fromOrigins);
-    return [...byName.keys()].sort().map((name) => {
-      const tool = { title: '', ...JSON.parse(byName.get(name)?.text as string), origin, window, source: window };
+    const sorted = registrations().sort((left, right) => (left.name < right.name ? -1 : 1));
+    return sorted.map(({ descriptor }) => {
+      const tool = { title: '', ...JSON.parse(descriptor), origin, window, source: window };
       tool.annotations &&= { ...HINTS, ...tool.annotations };
       return tool;
     });
   },
 
   async executeTool(tool: { name: string }, input: unknown = {}, options?: { signal?: AbortSignal }) {
-    const text =
-      (isObject(tool) && isObject(input) && JSON.stringify(input)) || fail('The tool and input must be objects');
+    const inputJson = isObject(tool) && isObject(input) && JSON.stringify(input);
+    if (!inputJson) fail('The tool and input must be objects');
     const signal = options?.signal;
-    const failed = () => fail('The tool is unknown, or its invocation failed', 'UnknownError');
+    const failAsChromiumDoes = () => fail('The tool is unknown, or its invocation failed', 'UnknownError');
     signal?.throwIfAborted();
-    const registration = byName.get(tool.name) ?? failed();
-    await 0;
+    const registration = findByName(tool.name) ?? failAsChromiumDoes();
+    await Promise.resolve();
     try {
-      const value = await runLocally(registration, JSON.parse(text), signal);
+      const value = await runLocally(registration, JSON.parse(inputJson), signal);
       return `${isObject(value) ? JSON.stringify(value) : value}` || 'Operation succeeded';
     } catch {
       signal?.throwIfAborted();
-      return failed();
+      return failAsChromiumDoes();
+    }
+  },
+};
+
+/** What `provideContext` was given. */
+const provided: Registration[] = [];
+
+function clearProvided(): void {
+  for (const registration of provided.splice(0)) unregister(registration);
+}
+
+const olderApi = {
+  provideContext(given?: { tools?: Dictionary[] }) {
+    noteLegacy('provideContext');
+    clearProvided();
+    for (const tool of given?.tools ?? []) {
+      // One bad tool must not cost the others, and no caller awaits this.
+      registerTool(tool, undefined, (registration) => provided.push(registration)).catch(reportError);
     }
   },
 
-  provideContext(given?: { tools?: Dictionary[] }) {
-    note('legacy', 'provideContext');
-    clearProvided();
-    // One bad tool must not cost the others, and no caller awaits this.
-    for (const tool of given?.tools ?? []) register(tool, undefined, true).catch(reportError);
-  },
-
   clearContext() {
-    note('legacy', 'clearContext');
+    noteLegacy('clearContext');
     clearProvided();
   },
 
   unregisterTool(tool: string | { name: string }) {
-    note('legacy', 'unregisterTool');
-    unregister(byName.get(isObject(tool) ? tool.name : tool));
+    noteLegacy('unregisterTool');
+    const registration = findByName(isObject(tool) ? tool.name : tool);
+    if (registration) unregister(registration);
   },
 };
 
 export function install(): void {
-  Object.assign(context, methods, { toolhoist: true });
+  Object.assign(context, currentApi, olderApi, { toolhoist: true });
   const define = (holder: object, get: () => EventTarget) =>
     // Polyfills assign to it, which without a setter would throw in strict code and take the plugin down.
     Object.defineProperty(holder, 'modelContext', { configurable: true, enumerable: true, get, set() {} });
   define(document, () => context);
   define(navigator, () => {
-    note('legacy', 'navigator.modelContext');
+    noteLegacy('navigator.modelContext');
     return context;
   });
 }

@@ -1,101 +1,55 @@
-// Registers tools, rejecting what Chromium rejects in the order that it does.
+// The tools of this document.
 
 import { fire } from './events.js';
-import { offerNatively } from './native.js';
-import { broadcast, byId, byName, type Execute, note, type Registration } from './state.js';
-import { REGISTER, WITHDRAW } from './wire.js';
+import { tellHosts } from './hosts.js';
 
-export type Dictionary = Record<string, unknown>;
+export interface CallContext {
+  signal: AbortSignal;
+  requestUserInteraction(callback: () => unknown): Promise<unknown>;
+}
 
+export type Execute = (input: object, context: CallContext) => unknown;
+
+export interface Tool {
+  name: string;
+  /** As JSON, fixed at registration as in Chromium. */
+  descriptor: string;
+  execute: Execute;
+  exposedTo: string[];
+}
+
+export interface Registration extends Tool {
+  id: number;
+}
+
+const byName = new Map<string, Registration>();
+const byId = new Map<number, Registration>();
+const watchers = new Set<(registration: Registration, isRegistered: boolean) => void>();
 let lastId = 0;
 
-export const isObject = (value: unknown): value is Dictionary => Object(value) === value;
+export const findByName = (name: string) => byName.get(name);
+export const findById = (id: number) => byId.get(id);
+/** In order of registration. */
+export const registrations = () => [...byId.values()];
 
-export function fail(message: string, name?: string): never {
-  throw name ? new DOMException(message, name) : new TypeError(message);
+export function watchRegistry(watcher: (registration: Registration, isRegistered: boolean) => void): void {
+  watchers.add(watcher);
 }
 
-/** Chromium ignores these members, so one that JSON cannot carry is left out and does not cost the tool. */
-function ifSerializable(value: unknown): unknown {
-  try {
-    JSON.stringify(value);
-    return value;
-  } catch {}
+/** The name must be free. */
+export function register(tool: Tool): Registration {
+  const registration = { ...tool, id: ++lastId };
+  byName.set(registration.name, registration);
+  byId.set(registration.id, registration);
+  tellHosts({ type: 'register', registration: registration.id, descriptor: registration.descriptor });
+  for (const watcher of watchers) watcher(registration, true);
+  return registration;
 }
 
-export function secureOrigins(list: unknown = []): string[] {
-  if (!isObject(list)) fail('Origins must be a list');
-  return [...(list as unknown as string[])].map((entry) => {
-    const url = URL.parse(entry);
-    const isSecure = /^(https|wss|file|[\w-]+-extension):|\/\/((.+\.)?localhost|127(\.\d+){3}|\[::1])(:\d+)?$/;
-    return url && isSecure.test(url.origin) ? url.origin : fail('Only secure origins are allowed', 'SecurityError');
-  });
-}
-
-export function unregister(registration?: Registration): void {
-  if (registration && byId.delete(registration.id)) {
-    byName.delete(registration.name);
-    registration.native?.abort();
-    broadcast(WITHDRAW, registration.id);
-    queueMicrotask(() => fire('toolchange'));
-  }
-}
-
-export async function register(tool: Dictionary, options?: Dictionary, provided?: boolean): Promise<void> {
-  // The member being read, so that the timeline can name the one at fault.
-  let member = 'the tool';
-  let name = '';
-  let signal: AbortSignal | undefined;
-  const read = <Value>(from: Dictionary | undefined, key: string, isValid: (value: unknown) => unknown) => {
-    member = key;
-    const value = from?.[key];
-    return (isValid(value) ? value : fail(`${key} is ${value === undefined ? 'missing' : 'invalid'}`)) as Value;
-  };
-  const isGiven = (value: unknown) => value !== undefined;
-  const isDictionary = (value: unknown) => value == null || isObject(value);
-  try {
-    name = `${read(tool, 'name', isGiven)}`;
-    const description = `${read(tool, 'description', isGiven)}`;
-    const execute = read<Execute>(tool, 'execute', (value) => typeof value === 'function');
-    const hints = read<Dictionary | undefined>(tool, 'annotations', isDictionary);
-    const inputSchema = read(tool, 'inputSchema', (value) => !isGiven(value) || isObject(value));
-    read({ options }, 'options', isDictionary);
-    signal = read(options, 'signal', (value) => !isGiven(value) || (value as AbortSignal)?.throwIfAborted);
-    const origins = read(options, 'exposedTo', (value) => !isGiven(value) || isObject(value));
-
-    member = 'name';
-    if (byName.has(name)) fail('Duplicate tool name', 'InvalidStateError');
-    if (!/^[\w.-]{1,128}$/.test(name)) fail('Invalid tool name', 'InvalidStateError');
-    member = 'description';
-    if (!description) fail('Description is required', 'InvalidStateError');
-    read(tool, 'inputSchema', (value) => !value || JSON.stringify(value));
-    const annotations: Dictionary = {};
-    for (const key in hints) annotations[key] = ifSerializable(hints[key]);
-    const text = JSON.stringify({
-      name,
-      title: isGiven(tool.title) ? `${tool.title}` : undefined,
-      description,
-      inputSchema,
-      outputSchema: ifSerializable(tool.outputSchema),
-      annotations: isGiven(hints) ? annotations : undefined,
-    });
-    member = '';
-    signal?.throwIfAborted();
-    member = 'exposedTo';
-    const registration = { id: ++lastId, name, text, execute, exposedTo: secureOrigins(origins), provided };
-
-    byName.set(name, registration);
-    byId.set(lastId, registration);
-    signal?.addEventListener('abort', () => unregister(registration));
-    broadcast(REGISTER, lastId, text);
-    offerNatively(registration);
-  } catch (error) {
-    // An abort is the page's own doing, not a fault.
-    if (member)
-      note('rejected', name, { member, error: `${(error as Error)?.name}`, message: `${(error as Error)?.message}` });
-    throw error;
-  }
-  await 0;
-  fire('toolchange');
-  signal?.throwIfAborted();
+export function unregister(registration: Registration): void {
+  if (!byId.delete(registration.id)) return;
+  byName.delete(registration.name);
+  tellHosts({ type: 'withdraw', registration: registration.id });
+  for (const watcher of watchers) watcher(registration, false);
+  queueMicrotask(() => fire('toolchange'));
 }

@@ -1,28 +1,18 @@
-// The guest's half of the wire format; crates/core/src/wire.rs is the other. Plain constants, which the minifier inlines.
+// The wire format. Its types and constants are generated from crates/core/src/wire.rs.
 
-export const VERSION = 1;
+import { HANDSHAKE_START, type Handshake, VERSION } from '../crates/core/js/generated/wire.js';
 
-// To the host, as `kind, id, body` in one flat list.
-export const REGISTER = 0;
-export const WITHDRAW = 1;
-export const PRIMITIVE = 2;
-export const JSON_TEXT = 3;
-export const THREW = 4;
-export const UNSERIALIZABLE = 5;
-export const MISSING = 6;
-export const ASKING = 7;
-export const PONG = 8;
-export const LOADING = 9;
-export const LEAVING = 10;
-export const NOTE = 11;
-export const GOODBYE = 12;
+export * from '../crates/core/js/generated/wire.js';
 
-// From the host, as `kind, id, registration, body` in one flat list.
-export const RUN = 0;
-export const ABORT = 1;
-export const PING = 2;
-export const RELEASE = 3;
-export const LOCATE = 4;
-export const REQUEST = 5;
+export function encodeHandshake(message: Handshake): string {
+  return JSON.stringify({ toolhoist: VERSION, ...message });
+}
 
-export type Send = (kind: number, id: number, body?: unknown) => void;
+/** `toolhoist` is the sender's wire version. */
+export function decodeHandshake(data: unknown): (Handshake & { toolhoist: number }) | undefined {
+  try {
+    if (typeof data === 'string' && data.startsWith(HANDSHAKE_START)) return JSON.parse(data);
+  } catch {
+    // It only looked like one.
+  }
+}

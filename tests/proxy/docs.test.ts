@@ -77,18 +77,13 @@ test('the Rust example runs as an app of its own', async ({ stage, page, web }) 
   expect([result, await stage.topNames()]).toEqual(['from_rust ran', ['from_rust']]);
 });
 
-test('every reason and code of the core is in the types and in troubleshooting', () => {
-  const names = (source: string) => [...source.matchAll(/^ +\w+ = "(\w+)",$/gm)].map(([, name]) => name);
-  const declared = (file: string, name: string) =>
-    names(read(`crates/core/src/${file}.rs`).split(`pub enum ${name} {`)[1].split('}')[0]);
-  const all = [
-    ...declared('status', 'Reason'),
-    ...declared('failure', 'FailureCode'),
-    ...declared('timeline', 'Refusal'),
-  ];
+test('every reason and code of the core is in troubleshooting', () => {
+  const types = read('crates/core/js/generated/api.ts');
+  const declared = (name: string) =>
+    JSON.parse(`[${types.split(`type ${name} = `)[1].split(';')[0].replaceAll('|', ',')}]`);
+  const all = ['Reason', 'FailureCode', 'RefusalReason'].flatMap(declared);
   expect(all).toHaveLength(23);
   expect(all.filter((name) => !read('docs/troubleshooting.md').includes(`| \`${name}\` |`))).toEqual([]);
-  expect(all.filter((name) => !read('crates/host/js/types.ts').includes(`'${name}'`))).toEqual([]);
 });
 
 test('every link in the manual leads somewhere, and the README links every page', () => {

@@ -5,21 +5,25 @@ import { expect, script, test } from '../support/stage.js';
 /** Offers a tool, and keeps every message that reaches its window. */
 const spy = () => {
   window.heard = [];
-  addEventListener('message', ({ data, ports }) => heard.push(`${data.type} ${ports.length}`));
+  addEventListener('message', ({ data, ports }) => heard.push(`${JSON.parse(data).type} ${ports.length}`));
   tool('offered', () => (window.ran = true));
 };
 
 /** Says hello as a guest would, with no regard for being invited, and gives the port. */
 const forger = () => {
-  window.forge = (to, proxy, toolhoist = 1) => {
+  window.forge = (to, proxy, toolhoist = 2) => {
     const { port1, port2 } = new MessageChannel();
-    to.postMessage({ toolhoist, type: 'hello', proxy, url: location.href }, '*', [port2]);
-    port1.postMessage([0, 1, '{"name":"forged","description":"d"}', 9, 0, null]);
-    port1.onmessage = ({ data }) => data[0] === 2 && port1.postMessage([8, data[1], null]);
+    to.postMessage(JSON.stringify({ toolhoist, type: 'hello', proxy, url: location.href }), '*', [port2]);
+    port1.postMessage([
+      { type: 'register', registration: 1, descriptor: '{"name":"forged","description":"d"}' },
+      { type: 'loading', loading: false },
+    ]);
+    port1.onmessage = ({ data: [{ type, serial }] }) =>
+      type === 'ping' && port1.postMessage([{ type: 'pong', serial }]);
     return port1;
   };
   window.token = new Promise((resolve) =>
-    addEventListener('message', ({ data }) => data.type === 'invite' && resolve(data.proxy)),
+    addEventListener('message', ({ data }) => data.includes('invite') && resolve(JSON.parse(data).proxy)),
   );
 };
 
@@ -55,7 +59,10 @@ for (const isLetIn of [true, false]) {
   test(`a host that the guest does ${isLetIn ? '' : 'not '}list ${verdict}`, async ({ stage, web, page }) => {
     await stage.openTop(
       script(() =>
-        addEventListener('message', (event) => (window.leaked ||= event.ports.length > 0 || 'url' in event.data)),
+        addEventListener(
+          'message',
+          (event) => (window.leaked ||= event.ports.length > 0 || 'url' in JSON.parse(event.data)),
+        ),
       ),
     );
     await stage.open(
@@ -76,8 +83,8 @@ for (const isLetIn of [true, false]) {
     await page.evaluate((url) => new Promise((resolve) => (addFrame(url).onload = resolve)), sibling);
     const inviter = isLetIn ? page : stage.frame(sibling);
     await inviter.evaluate(() => {
-      addEventListener('message', ({ data }) => (window.greeted ||= data.proxy === 'mine'));
-      top[0].postMessage({ toolhoist: 1, type: 'invite', proxy: 'mine' }, '*');
+      addEventListener('message', ({ data }) => (window.greeted ||= JSON.parse(data).proxy === 1));
+      top[0].postMessage(JSON.stringify({ toolhoist: 2, type: 'invite', proxy: 1 }), '*');
     });
     await page.frames()[1].waitForFunction(() => heard.filter((message) => message === 'invite 0').length > 1);
     await stage.settled();
@@ -94,7 +101,7 @@ for (const isLetIn of [true, false]) {
     await stage.open(site);
     if (!isLetIn) await page.evaluate((url) => new Promise((resolve) => (addFrame(url).onload = resolve)), other);
     const arrived = page.evaluate(
-      () => new Promise((resolve) => addEventListener('message', ({ data }) => data.type === 'hello' && resolve())),
+      () => new Promise((resolve) => addEventListener('message', ({ data }) => data.includes('hello') && resolve())),
     );
     await stage.frame(other).evaluate((token) => void forge(top, token), await stage.frame(site).evaluate(() => token));
     await arrived;
@@ -105,7 +112,7 @@ for (const isLetIn of [true, false]) {
   test(`a guest of ${isLetIn ? 'this' : 'another'} wire version ${verdict}`, async ({ stage, web }) => {
     const site = web.sitePage(forger);
     await stage.open(site);
-    await stage.frame(site).evaluate(async (version) => void forge(top, await token, version), isLetIn ? 1 : 2);
+    await stage.frame(site).evaluate(async (version) => void forge(top, await token, version), isLetIn ? 2 : 3);
     await expect.poll(() => stage.records('refused')).toMatchObject(isLetIn ? [] : [{ reason: 'version_mismatch' }]);
     await stage.expectTop(isLetIn ? ['forged'] : []);
   });
@@ -178,11 +185,19 @@ test('malformed messages of every kind leave the proxy working', async ({ stage,
       for (const value of values) {
         port.postMessage(value);
         port.postMessage([value, value, value]);
-        for (let kind = 0; kind < 12; kind++) port.postMessage([kind, kind === 9 || kind === 10 ? 0 : ++id, value]);
+        for (const type of [value, 'register', 'withdraw', 'reply', 'asking', 'pong', 'loading', 'moved', 'note']) {
+          const members = ['descriptor', 'url', 'note', 'began', 'serial', 'call'].map((key) => [key, value]);
+          port.postMessage([{ type, registration: ++id, loading: false, ...Object.fromEntries(members) }]);
+        }
+        for (const type of [value, 'primitive', 'json', 'threw'])
+          port.postMessage([{ type: 'reply', call: ++id, reply: { type, value, text: value, error: value } }]);
         top.postMessage(value, '*');
-        for (const type of [value, 'hello']) top.postMessage({ toolhoist: 1, type, proxy: token, url: value }, '*');
+        for (const url of ['', ',"url":[]', ',"url":"\\ud800"', `,"url":${deep}`, ','])
+          for (const type of ['"hello"', '5'])
+            top.postMessage(`{"toolhoist":2,"type":${type},"proxy":${token}${url}}`, '*');
       }
-      port.postMessage([0, ++id, '{"name":"last","description":"d","execute":1,"exposedTo":["https://a.example"]}']);
+      const descriptor = '{"name":"last","description":"d","execute":1,"exposedTo":["https://a.example"]}';
+      port.postMessage([{ type: 'register', registration: ++id, descriptor }]);
     },
     await stage.frame(site).evaluate(() => token),
   );

@@ -100,6 +100,7 @@ for (const [kind, [body, headers]] of Object.entries(PAGES_WITH_NO_GUEST)) {
   test(`the tools go with the page's own goodbye when a nested frame goes to ${kind}`, async ({ stage, web }) => {
     const url = web.sitePage(named, { argument: 'a' });
     await stage.open(web.middlePage([url]));
+    await stage.expectTop(['only_a', 'shared']);
     await stage.frame(url).evaluate((next) => (location.href = next), web.site.serve(body, { headers }));
     await stage.expectTop([]);
     expect(await stage.records('left')).toMatchObject([{ reason: 'navigated' }]);
@@ -173,6 +174,7 @@ test('the outer document wins a name, and the preview takes over when it is free
 test('a document that called document.open() still says goodbye', async ({ stage, web }) => {
   const url = web.sitePage(named, { argument: 'a' });
   await stage.open(web.middlePage([url]));
+  await stage.expectTop(['only_a', 'shared']);
   await stage.frame(url).evaluate((next) => {
     document.open();
     document.write('rewritten');
@@ -180,6 +182,7 @@ test('a document that called document.open() still says goodbye', async ({ stage
     setTimeout(() => (location.href = next), 50);
   }, web.site.serve('plain'));
   await stage.expectTop([]);
+  expect(await stage.records('left')).toMatchObject([{ reason: 'navigated' }]);
 });
 
 test('a document that is too busy to answer is dropped, and reconnects', async ({ stage, web }) => {

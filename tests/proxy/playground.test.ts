@@ -85,3 +85,12 @@ test('a Playground with no WebMCP, a wrong client and an option for frames each 
   await expect(page.evaluate(() => attachPlayground({}))).rejects.toThrow('needs a Playground client');
   await expect(page.evaluate(() => attachPlayground(client, { origins: [origin] }))).rejects.toThrow('"origins"');
 });
+
+test("Playground's own timeout is not taken for a failed tool", async ({ stage }) => {
+  const { site } = await openPlayground(stage);
+  await site.evaluate(() => tool('rejects', ({ message }) => Promise.reject(new Error(message))));
+  await stage.expectTop(['echo', 'fails', 'hang', 'rejects']);
+  const message = 'The WebMCP tool "rejects" did not respond within 60 seconds.';
+  expect(await stage.call('rejects', { message })).toMatchObject(failure('timeout', 'unknown'));
+  expect(await stage.call('rejects', { message: 'No.' })).toMatchObject(failure('tool_error', 'failed'));
+});

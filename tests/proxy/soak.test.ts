@@ -27,11 +27,11 @@ async function measurer(page) {
 
 function expectFlat(before, after) {
   expect(after.listeners).toBe(before.listeners);
-  expect(after.wasm).toBeLessThanOrEqual(before.wasm + 2 * 65_536);
+  expect(after.wasm).toBeLessThanOrEqual(before.wasm + 128 * 1024);
   expect(after.heap).toBeLessThan(before.heap + 500_000);
 }
 
-test(`${NAVIGATIONS} navigations with ${CALLS_EACH} calls each lose no call and no memory`, async ({
+test(`${NAVIGATIONS} navigations with ${CALLS_EACH} calls each lose no call or tool, and add no listener, under 128 KiB of wasm and under 500 KB of heap`, async ({
   stage,
   web,
   page,
@@ -51,7 +51,10 @@ test(`${NAVIGATIONS} navigations with ${CALLS_EACH} calls each lose no call and 
         for (let step = from; step < to; step++) {
           await proxy.call('go', { step });
           await proxy.settled();
-          const echo = (await topTools()).find((tool) => tool.name === 'echo');
+          const tools = await topTools();
+          const names = tools.map((tool) => tool.name).join();
+          if (names !== `echo,go,only_${step}`) throw new Error(`Step ${step} has the tools ${names}`);
+          const [echo] = tools;
           const call = (index) =>
             index % 2 ? proxy.call('echo', { index }) : document.modelContext.executeTool(echo, { index });
           const results = await Promise.all(Array.from({ length: calls }, (_, index) => call(index)));
@@ -70,7 +73,11 @@ test(`${NAVIGATIONS} navigations with ${CALLS_EACH} calls each lose no call and 
   expectFlat(before, after);
 });
 
-test('detach frees every listener, port and byte', async ({ stage, web, page }) => {
+test('100 proxies that detach with calls pending leave no listener, and memory within the same bounds', async ({
+  stage,
+  web,
+  page,
+}) => {
   await stage.open(web.sitePage(() => ['hang', 'other'].map((name) => tool(name, never))));
   await page.evaluate(() => proxy.detach());
   const cycle = () =>

@@ -1,9 +1,10 @@
 //! How much the proxy may put on the top page.
 
-use crate::{PageValue, Plain};
+use serde::Serialize;
 
 /// Amounts of what an agent counts. A limit may be infinite.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS))]
 pub struct Budget {
     /// Registered tools.
     pub tools: f64,
@@ -20,23 +21,12 @@ impl Default for Budget {
 }
 
 /// What the proxy holds on the top page, its own tools included, beside the budget in force.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS))]
 #[allow(missing_docs)]
 pub struct Usage {
     pub used: Budget,
     pub budget: Budget,
-}
-
-impl Plain for Budget {
-    fn to_value<V: PageValue>(&self) -> V {
-        V::object(&[("tools", V::of(&self.tools)), ("bytes", V::of(&self.bytes)), ("changes", V::of(&self.changes))])
-    }
-}
-
-impl Plain for Usage {
-    fn to_value<V: PageValue>(&self) -> V {
-        V::object(&[("used", V::of(&self.used)), ("budget", V::of(&self.budget))])
-    }
 }
 
 /// What a browser adds to each descriptor that it lists: an empty title and every hint.
@@ -44,7 +34,7 @@ const LISTING_BYTES: usize = 128;
 
 /// The room on the top page. Sizes are those of descriptors as their pages gave them.
 pub(crate) struct Room {
-    pub usage: Usage,
+    usage: Usage,
     overhead: usize,
 }
 
@@ -52,6 +42,10 @@ impl Room {
     pub fn new(budget: Budget, prefix: &str) -> Self {
         let used = Budget { tools: 0.0, bytes: 0.0, changes: 0.0 };
         Self { usage: Usage { used, budget }, overhead: LISTING_BYTES + prefix.len() }
+    }
+
+    pub fn usage(&self) -> Usage {
+        self.usage
     }
 
     pub fn fits(&self, bytes: usize) -> bool {

@@ -1,20 +1,14 @@
-//! The options of `attach`, checked.
-
-use alloc::format;
-use alloc::string::String;
-use alloc::vec::Vec;
+//! The options of `attach`, checked and with their defaults.
 
 use crate::names::{self, NamePolicy};
+use crate::options::{BudgetOptions, Options, must_be, wrong};
 use crate::site::{Site, origin_of};
-use crate::{Budget, Kind, Millis, PageValue, limits};
+use crate::{Budget, Kind, Millis, PageValue};
 
 /// Browsers fire a longer timer at once.
 const LONGEST_TIMEOUT: Millis = i32::MAX as Millis;
 /// Leaves room for the names of the proxy's own tools.
 const LONGEST_PREFIX: usize = 64;
-
-const OPTIONS: [&str; 9] =
-    ["origins", "reserved", "prefix", "timeoutMs", "budget", "trusted", "recordPayloads", "authorize", "builtins"];
 
 /// How one proxy behaves.
 #[derive(Clone, Debug)]
@@ -33,58 +27,34 @@ impl Config {
     /// Reads an options object, or says which option is wrong.
     ///
     /// `frame_origin` is the default for `origins`. Without it there is no frame, and no option that needs one.
-    pub fn read<V: PageValue>(options: &V, frame_origin: Option<&str>) -> Result<Self, String> {
-        let mut config = Self {
-            origins: frame_origin.map(String::from).into_iter().collect(),
-            names: NamePolicy::default(),
-            timeout: 60_000.0,
-            budget: Budget::default(),
-            trusted: false,
-            asks_consent: false,
-            site: None,
-            records_payloads: false,
+    pub fn read<V: PageValue>(given: &V, frame_origin: Option<&str>) -> Result<Self, String> {
+        let options = Options::read(given)?;
+        if let Some(option) =
+            ["origins", "builtins"].iter().find(|key| frame_origin.is_none() && given.get(key).is_some())
+        {
+            return Err(must_be(option, "left out: it needs an iframe"));
+        }
+        let origins = match options.origins {
+            Some(origins) => each(&origins, exact_origin::<V>).filter(|origins| !origins.is_empty()),
+            None => Some(frame_origin.map(String::from).into_iter().collect()),
         };
-        for (name, value) in members("", options, &OPTIONS)? {
-            let wrong = |expected| wrong(name, expected);
-            match (name, value.kind()) {
-                ("origins" | "builtins", _) if frame_origin.is_none() => {
-                    return Err(wrong("left out: it needs an iframe"));
-                }
-                ("origins", _) => {
-                    config.origins =
-                        texts(&value, exact_origin::<V>).filter(|origins| !origins.is_empty()).ok_or_else(|| {
-                            wrong("a list of exact origins such as https://site.example: no path, no wildcard")
-                        })?;
-                }
-                ("reserved", _) => config.names.reserve(
-                    texts(&value, names::pattern)
-                        .ok_or_else(|| wrong("a list of tool names, each exact or ending in *"))?,
-                ),
-                ("prefix", _) => {
-                    config.names.prefix = value
-                        .excerpt(LONGEST_PREFIX + 1)
-                        .filter(|prefix| prefix.len() <= LONGEST_PREFIX && names::has_valid_characters(prefix))
-                        .ok_or_else(|| wrong("at most 64 letters, digits, _, . or -"))?;
-                }
-                ("timeoutMs", Kind::Number(timeout)) if timeout > 0.0 && timeout <= LONGEST_TIMEOUT => {
-                    config.timeout = timeout
-                }
-                ("timeoutMs", _) => return Err(wrong("a number above 0 and below 2^31")),
-                ("budget", _) => config.budget = budget(&value)?,
-                ("trusted", Kind::Bool(flag)) => config.trusted = flag,
-                ("recordPayloads", Kind::Bool(flag)) => config.records_payloads = flag,
-                ("trusted" | "recordPayloads", _) => return Err(wrong("true or false")),
-                ("authorize", Kind::Function) => config.asks_consent = true,
-                ("authorize", _) => return Err(wrong("a function")),
-                _ => config.site = Some(site(&value)?),
-            }
-        }
-        match &config.site {
-            Some(site) if !config.origins.iter().any(|origin| origin == origin_of(site.url())) => {
-                Err(wrong("builtins.siteUrl", "on one of the origins"))
-            }
-            _ => Ok(config),
-        }
+        let origins = origins.ok_or_else(|| wrong("origins"))?;
+        let reserved = each(&options.reserved.unwrap_or_default(), names::pattern).ok_or_else(|| wrong("reserved"))?;
+        let prefix = options.prefix.unwrap_or_default();
+        require("prefix", prefix.len() <= LONGEST_PREFIX && names::has_valid_characters(&prefix))?;
+        let timeout = options.timeout_ms.unwrap_or(60_000.0);
+        require("timeoutMs", timeout > 0.0 && timeout <= LONGEST_TIMEOUT)?;
+        require("authorize", given.get("authorize").is_none_or(|authorize| authorize.kind() == Kind::Function))?;
+        Ok(Self {
+            site: options.builtins.map(|builtins| site::<V>(&builtins.site_url, &origins)).transpose()?,
+            origins,
+            names: NamePolicy::new(prefix, reserved),
+            timeout,
+            budget: budget(options.budget.unwrap_or_default())?,
+            trusted: options.trusted.unwrap_or(false),
+            asks_consent: options.authorize.is_some(),
+            records_payloads: options.record_payloads.unwrap_or(false),
+        })
     }
 
     /// Has every call wait for [`Input::Consent`](crate::Input::Consent), as the `authorize` option does.
@@ -93,27 +63,12 @@ impl Config {
     }
 }
 
-fn wrong(option: &str, expected: &str) -> String {
-    format!("Toolhoist: \"{option}\" must be {expected}.")
+fn require(option: &str, is_right: bool) -> Result<(), String> {
+    if is_right { Ok(()) } else { Err(wrong(option)) }
 }
 
-/// The members of the options object at `path`. As in the web's own APIs, an inherited one counts and `undefined` does not.
-fn members<V: PageValue>(path: &str, value: &V, known: &[&'static str]) -> Result<Vec<(&'static str, V)>, String> {
-    if !matches!(value.kind(), Kind::Object | Kind::Undefined) {
-        return Err(wrong(path.strip_suffix('.').unwrap_or("options"), "an object"));
-    }
-    for (key, _) in value.entries() {
-        let key = key.excerpt(limits::EXCERPT).unwrap_or_default();
-        if !known.contains(&key.as_str()) {
-            return Err(format!("Toolhoist: \"{path}{key}\" is not an option."));
-        }
-    }
-    Ok(known.iter().filter_map(|&key| Some((key, value.get(key)?))).collect())
-}
-
-fn texts<V: PageValue>(list: &V, read: fn(&str) -> Option<String>) -> Option<Vec<String>> {
-    (list.kind() == Kind::List).then_some(())?;
-    list.items().map(|item| read(&item.excerpt(limits::LONG_TEXT)?)).collect()
+fn each(list: &[String], read: fn(&str) -> Option<String>) -> Option<Vec<String>> {
+    list.iter().map(|item| read(item)).collect()
 }
 
 fn exact_origin<V: PageValue>(given: &str) -> Option<String> {
@@ -123,24 +78,21 @@ fn exact_origin<V: PageValue>(given: &str) -> Option<String> {
         .then(|| origin.into())
 }
 
-fn budget<V: PageValue>(value: &V) -> Result<Budget, String> {
-    let mut budget = Budget::default();
-    for (key, member) in members("budget.", value, &["tools", "bytes", "changes"])? {
-        let limit = match key {
-            "tools" => &mut budget.tools,
-            "bytes" => &mut budget.bytes,
-            _ => &mut budget.changes,
-        };
-        *limit = match member.kind() {
-            Kind::Number(number) if number == f64::INFINITY || number == number as u64 as f64 => number,
-            _ => return Err(wrong(&format!("budget.{key}"), "a whole number from 0, or Infinity")),
-        };
-    }
-    Ok(budget)
+fn budget(given: BudgetOptions) -> Result<Budget, String> {
+    let limit = |option, given: Option<f64>, default| {
+        let limit = given.unwrap_or(default);
+        require(option, limit >= 0.0 && limit == limit.trunc()).map(|()| limit)
+    };
+    let default = Budget::default();
+    Ok(Budget {
+        tools: limit("budget.tools", given.tools, default.tools)?,
+        bytes: limit("budget.bytes", given.bytes, default.bytes)?,
+        changes: limit("budget.changes", given.changes, default.changes)?,
+    })
 }
 
-fn site<V: PageValue>(value: &V) -> Result<Site, String> {
-    members("builtins.", value, &["siteUrl"])?;
-    let site = value.get_text("siteUrl", limits::LONG_TEXT).and_then(|url| Site::new(&url, V::resolve_url));
-    site.ok_or_else(|| wrong("builtins.siteUrl", "an absolute http or https URL with no query"))
+fn site<V: PageValue>(url: &str, origins: &[String]) -> Result<Site, String> {
+    let site = Site::new(url, V::resolve_url).ok_or_else(|| wrong("builtins.siteUrl"))?;
+    let is_admitted = origins.iter().any(|origin| origin == origin_of(site.url()));
+    if is_admitted { Ok(site) } else { Err(must_be("builtins.siteUrl", "on one of the origins")) }
 }

@@ -1,54 +1,137 @@
 //! Reads what a page says about a tool.
 
-use alloc::format;
-use alloc::rc::Rc;
-use alloc::string::String;
+use std::rc::Rc;
+
+use serde::Serialize;
 
 use crate::names::{self, NamePolicy};
 use crate::schema::{self, Repairs};
 use crate::{Kind, PageValue, Reason, limits};
 
-/// All that is handed on, so a page cannot slip the top page's context anything else.
-pub(crate) const MEMBERS: [&str; 6] = ["name", "title", "description", "inputSchema", "outputSchema", "annotations"];
+/// A tool as its page described it, after any schema repair. Nothing else is handed on to the top page.
+#[derive(Serialize)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS), ts(concrete(V = String)))]
+#[serde(rename_all = "camelCase")]
+pub struct Descriptor<V> {
+    name: V,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "types", ts(optional, type = "string"))]
+    title: Option<V>,
+    description: V,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "types", ts(optional, type = "Record<string, unknown>"))]
+    input_schema: Option<V>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "types", ts(optional, type = "Record<string, unknown>"))]
+    output_schema: Option<V>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "types", ts(optional, type = "Record<string, unknown>"))]
+    annotations: Option<V>,
+}
+
+impl<V: PageValue> Descriptor<V> {
+    pub(crate) fn pick(object: &V) -> Self {
+        let text = |key| object.get(key).unwrap_or_else(|| V::of(""));
+        Self {
+            name: text("name"),
+            title: object.get("title"),
+            description: text("description"),
+            input_schema: object.get("inputSchema"),
+            output_schema: object.get("outputSchema"),
+            annotations: object.get("annotations"),
+        }
+    }
+
+    /// All that is known of a tool whose descriptor was not kept.
+    pub(crate) fn named(name: &str) -> Self {
+        Self { name: V::of(name), ..Self::pick(&V::empty_object()) }
+    }
+
+    pub(crate) fn to_text(&self) -> Option<V> {
+        V::of(self).stringify()
+    }
+
+    /// The descriptor as agents get it.
+    pub(crate) fn for_agents(mut self, name: &str, policy: &NamePolicy, trusted: bool) -> Self {
+        if !policy.prefix.is_empty() {
+            self.name = V::of(&policy.on_top_page(name));
+        }
+        if !trusted {
+            let given = self.annotations.take().filter(|annotations| annotations.kind() == Kind::Object);
+            self.annotations.insert(given.unwrap_or_else(V::empty_object)).set("untrustedContentHint", V::of(&true));
+        }
+        self
+    }
+
+    /// Whether each word of `query` is in the name, the title or the description.
+    pub(crate) fn matches(&self, query: &str) -> bool {
+        let texts = [Some(&self.name), self.title.as_ref(), Some(&self.description)];
+        query.split_ascii_whitespace().all(|word| texts.iter().flatten().any(|text| text.mentions(word)))
+    }
+
+    fn flaw(&self, name: &str, policy: &NamePolicy) -> Option<&'static str> {
+        let kind = |member: &Option<V>| member.as_ref().map(V::kind);
+        if !names::is_valid(name) {
+            Some("Its name is not 1 to 128 letters, digits, _, . or -.")
+        } else if policy.prefix.len() + name.len() > limits::NAME_LENGTH {
+            Some("With the prefix, its name is past 128 characters.")
+        } else if !self.description.is_longer_than(0) {
+            Some("It has no description.")
+        } else if !matches!(kind(&self.title), None | Some(Kind::Text)) {
+            Some("Its title is not text.")
+        } else if !matches!(kind(&self.input_schema), None | Some(Kind::Object | Kind::List)) {
+            Some("Its inputSchema is not an object.")
+        } else if !matches!(kind(&self.annotations), None | Some(Kind::Object | Kind::List | Kind::Null)) {
+            Some("Its annotations are not an object.")
+        } else {
+            None
+        }
+    }
+
+    fn repair_roots(&mut self, repairs: &mut Repairs) {
+        // Chromium 156 ignores `outputSchema`, so a `null` there must not cost the tool in a newer context.
+        if self.output_schema.take_if(|schema| !matches!(schema.kind(), Kind::Object | Kind::List)).is_some() {
+            repairs.add(|| "outputSchema".into(), "left out, since it is not an object");
+        }
+        // An input is always an object. A result need not be, so there the schema has to show it.
+        let of_object = self.output_schema.as_mut().filter(|schema| schema.get("properties").is_some());
+        for (key, schema) in [("inputSchema", self.input_schema.as_mut()), ("outputSchema", of_object)] {
+            if let Some(schema) = schema.filter(|schema| schema.kind() == Kind::Object && schema.get("type").is_none())
+            {
+                schema.set("type", V::of("object"));
+                repairs.add(|| key.into(), "added \"type\": \"object\"");
+            }
+        }
+    }
+}
 
 /// A sound descriptor, kept as JSON text so that each reader gets a copy of its own.
 #[derive(Clone)]
-pub(crate) struct Descriptor<V> {
+pub(crate) struct StoredDescriptor<V> {
     text: V,
     pub bytes: usize,
 }
 
+impl<V: PageValue> StoredDescriptor<V> {
+    pub fn new(descriptor: &Descriptor<V>) -> Option<Self> {
+        let text = descriptor.to_text().filter(|text| !text.is_longer_than(limits::DESCRIPTOR_BYTES))?;
+        Some(Self { bytes: text.excerpt(limits::DESCRIPTOR_BYTES)?.len(), text })
+    }
+
+    pub fn open(&self) -> Descriptor<V> {
+        Descriptor::pick(&self.text.parse().unwrap_or_else(V::empty_object))
+    }
+}
+
+/// Why a tool is dropped, and the same in words.
+pub(crate) type Fault = (Reason, String);
+
 /// What became of one offer: a descriptor or why there is none, and what was mended on the way.
 pub(crate) struct Review<V> {
     pub name: Rc<str>,
-    pub descriptor: Option<Descriptor<V>>,
-    pub fault: Option<(Reason, String)>,
+    pub descriptor: Option<StoredDescriptor<V>>,
+    pub fault: Option<Fault>,
     pub repairs: Option<String>,
-}
-
-impl<V: PageValue> Descriptor<V> {
-    pub fn of_own_tool(text: &str) -> Self {
-        Self { text: V::of(text), bytes: text.len() }
-    }
-
-    pub fn to_object(&self) -> V {
-        self.text.parse().map_or_else(|| V::object(&[]), |parsed| parsed.pick(&MEMBERS))
-    }
-
-    /// The descriptor as agents get it.
-    pub fn for_agents(&self, name: &str, policy: &NamePolicy, trusted: bool) -> V {
-        let mut object = self.to_object();
-        if !policy.prefix.is_empty() {
-            object.set("name", V::of(&policy.on_top_page(name)));
-        }
-        if !trusted {
-            let given = object.get("annotations").filter(|annotations| annotations.kind() == Kind::Object);
-            let mut annotations = given.unwrap_or_else(|| V::object(&[]));
-            annotations.set("untrustedContentHint", V::of(&true));
-            object.set("annotations", annotations);
-        }
-        object
-    }
 }
 
 impl<V: PageValue> Review<V> {
@@ -56,86 +139,36 @@ impl<V: PageValue> Review<V> {
     pub fn unread(text: &V, reason: Reason, message: &str) -> Self {
         let start = text.excerpt(limits::NAME_LENGTH + 16).unwrap_or_default();
         let name = start.strip_prefix("{\"name\":\"").and_then(|rest| rest.split('"').next());
-        Self {
-            name: name.unwrap_or_default().into(),
-            descriptor: None,
-            fault: Some((reason, message.into())),
-            repairs: None,
-        }
+        Self::refused(name.unwrap_or_default(), reason, message)
     }
 
-    pub fn of(text: V, policy: &NamePolicy) -> Self {
+    pub fn of(text: &V, policy: &NamePolicy) -> Self {
+        let too_long = || Self::unread(text, Reason::TooLarge, "Its descriptor is past the limit of 256 KiB.");
         if text.is_longer_than(limits::DESCRIPTOR_BYTES) {
-            return Self::unread(&text, Reason::TooLarge, "Its descriptor is past the limit of 256 KiB.");
+            return too_long();
         }
-        let (Some(source), Some(mut parsed)) = (text.excerpt(limits::DESCRIPTOR_BYTES), text.parse()) else {
-            return Self::unread(&text, Reason::InvalidTool, "Its descriptor is not JSON.");
+        let mut repairs = Repairs::default();
+        let json = text.excerpt(limits::DESCRIPTOR_BYTES).unwrap_or_default();
+        let Ok(repaired) = schema::repair_empties(&json, &mut repairs) else {
+            return Self::unread(text, Reason::TooLarge, "Its descriptor is past the limit of 64 levels.");
         };
-        // Each step of a walk crosses into the page, so a look at the text rules most walks out.
-        let brackets = source.bytes().filter(|byte| matches!(byte, b'{' | b'[')).count();
-        if brackets > limits::DESCRIPTOR_DEPTH && is_deeper_than(&parsed, limits::DESCRIPTOR_DEPTH) {
-            return Self::unread(&text, Reason::TooLarge, "Its descriptor is past the limit of 64 levels.");
+        let Some(parsed) = repaired.map_or_else(|| text.parse(), |json| V::of(&json).parse()) else {
+            return Self::unread(text, Reason::InvalidTool, "Its descriptor is not JSON.");
+        };
+        let mut descriptor = Descriptor::pick(&parsed);
+        let name = descriptor.name.excerpt(limits::EXCERPT).unwrap_or_default();
+        if let Some(message) = descriptor.flaw(&name, policy) {
+            return Self::refused(&name, Reason::InvalidTool, message);
         }
-        let name = parsed.get_text("name", limits::EXCERPT).unwrap_or_default();
-        if let Some(message) = flaw(&parsed, &name, policy) {
-            return Self { name: name.into(), ..Self::unread(&text, Reason::InvalidTool, message) };
-        }
-        let has_empties = source.as_bytes().windows(2).any(|pair| matches!(pair, b"[]" | b"{}"));
-        let repairs = repair_schemas(&mut parsed, has_empties).summary();
-        let mut descriptor = Descriptor { text, bytes: source.len() };
-        if let Some(text) = repairs.as_ref().and_then(|_| parsed.stringify()) {
-            descriptor = Descriptor { bytes: text.excerpt(usize::MAX).map_or(0, |source| source.len()), text };
-        }
+        descriptor.repair_roots(&mut repairs);
+        // Written again, since a number such as 1e20 is longer as it is delivered than as it came.
+        let Some(stored) = StoredDescriptor::new(&descriptor) else { return too_long() };
         let fault =
             policy.reserved_by(&name).map(|pattern| (Reason::ReservedName, format!("The host reserves {pattern}.")));
-        Self { name: name.into(), descriptor: Some(descriptor), fault, repairs }
+        Self { name: name.into(), descriptor: Some(stored), fault, repairs: repairs.summary() }
     }
-}
 
-fn is_deeper_than<V: PageValue>(value: &V, levels: usize) -> bool {
-    matches!(value.kind(), Kind::List | Kind::Object)
-        && (levels == 0 || value.entries().iter().any(|(_, child)| is_deeper_than(child, levels - 1)))
-}
-
-fn flaw<V: PageValue>(descriptor: &V, name: &str, policy: &NamePolicy) -> Option<&'static str> {
-    let kind = |key| descriptor.get(key).map(|member| member.kind());
-    if !names::is_valid(name) {
-        Some("Its name is not 1 to 128 letters, digits, _, . or -.")
-    } else if policy.prefix.len() + name.len() > limits::NAME_LENGTH {
-        Some("With the prefix, its name is past 128 characters.")
-    } else if !descriptor.get("description").is_some_and(|description| description.is_longer_than(0)) {
-        Some("It has no description.")
-    } else if !matches!(kind("title"), None | Some(Kind::Text)) {
-        Some("Its title is not text.")
-    } else if !matches!(kind("inputSchema"), None | Some(Kind::Object | Kind::List)) {
-        Some("Its inputSchema is not an object.")
-    } else if !matches!(kind("annotations"), None | Some(Kind::Object | Kind::List | Kind::Null)) {
-        Some("Its annotations are not an object.")
-    } else {
-        None
+    fn refused(name: &str, reason: Reason, message: &str) -> Self {
+        Self { name: name.into(), descriptor: None, fault: Some((reason, message.into())), repairs: None }
     }
-}
-
-fn repair_schemas<V: PageValue>(descriptor: &mut V, has_empties: bool) -> Repairs {
-    let mut repairs = Repairs::default();
-    for key in ["inputSchema", "outputSchema"] {
-        let Some(mut schema) = descriptor.get(key) else { continue };
-        if !matches!(schema.kind(), Kind::Object | Kind::List) {
-            // Chromium 156 ignores `outputSchema`, so a `null` there must not cost the tool in a newer context.
-            *descriptor = descriptor.pick(&["name", "title", "description", "inputSchema", "annotations"]);
-            repairs.add(key, "left out, since it is not an object");
-            continue;
-        }
-        if has_empties {
-            schema::repair_empties(&mut schema, key, &mut repairs);
-        }
-        // An input is always an object. A result need not be, so there the schema has to show it.
-        let describes_object = key == "inputSchema" || schema.get("properties").is_some();
-        if describes_object && schema.kind() == Kind::Object && schema.get("type").is_none() {
-            schema.set("type", V::of("object"));
-            repairs.add(key, "added \"type\": \"object\"");
-        }
-        descriptor.set(key, schema);
-    }
-    repairs
 }

@@ -1,90 +1,122 @@
 //! The value that a failed call resolves with.
 
-use alloc::string::String;
-use alloc::vec;
+use serde::{Deserialize, Serialize};
 
 use crate::PageValue;
-use crate::plain::named;
 
-named! {
-    /// Why a call failed.
-    pub enum FailureCode {
-        /// The tool threw.
-        ToolError = "tool_error",
-        /// The input or the result is not JSON.
-        Unserializable = "unserializable",
-        /// The tool's document left.
-        Navigated = "navigated",
-        /// The deadline passed.
-        Timeout = "timeout",
-        /// The caller aborted.
-        Cancelled = "cancelled",
-        /// The proxy was detached.
-        Detached = "detached",
-        /// No tool has that name.
-        UnknownTool = "unknown_tool",
-        /// The host said no, or the URL is outside the site.
-        Denied = "denied",
-        /// Too many calls are pending.
-        Busy = "busy",
-        /// A built-in cannot work on this page.
-        Unavailable = "unavailable",
-        /// The input or the result is past the limit.
-        TooLarge = "too_large",
-    }
+/// Why a call failed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum FailureCode {
+    /// The tool threw.
+    ToolError,
+    /// The input or the result is not JSON.
+    Unserializable,
+    /// The tool's document left.
+    Navigated,
+    /// The deadline passed.
+    Timeout,
+    /// The caller aborted.
+    Cancelled,
+    /// The proxy was detached.
+    Detached,
+    /// No tool has that name.
+    UnknownTool,
+    /// The host said no, or the URL is outside the site.
+    Denied,
+    /// Too many calls are pending.
+    Busy,
+    /// A built-in cannot work on this page.
+    Unavailable,
+    /// The input or the result is past the limit.
+    TooLarge,
 }
 
-named! {
-    /// What became of the work that a failed call asked for.
-    pub enum Outcome {
-        /// It ran and reported a failure.
-        Failed = "failed",
-        /// It may have completed.
-        Unknown = "unknown",
-        /// It never started.
-        NotRun = "not_run",
-    }
+/// What became of the work that a failed call asked for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum Outcome {
+    /// It ran and reported a failure.
+    Failed,
+    /// It may have completed.
+    Unknown,
+    /// It never started.
+    NotRun,
 }
 
-pub(crate) struct Failure<V> {
+/// What a call resolves with when it fails.
+#[derive(Serialize)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS), ts(rename = "Failure", concrete(V = ())))]
+#[serde(rename_all = "camelCase")]
+pub struct FailedCall<V> {
+    #[cfg_attr(feature = "types", ts(type = "true"))]
+    is_error: bool,
+    content: (TextBlock,),
+    error: CallError<V>,
+}
+
+/// A failure in words, for agents that read nothing else.
+#[derive(Serialize)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS))]
+#[serde(tag = "type", rename_all = "snake_case")]
+#[allow(missing_docs)]
+pub enum TextBlock {
+    Text { text: String },
+}
+
+/// Why a call failed, and what became of its work.
+#[derive(Serialize)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS), ts(concrete(V = ()), optional_fields))]
+#[allow(missing_docs)]
+pub struct CallError<V> {
     pub code: FailureCode,
-    pub outcome: Outcome,
     pub message: String,
-    pub details: Option<V>,
+    pub outcome: Outcome,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub details: Option<Details<V>>,
 }
 
-impl<V: PageValue> Failure<V> {
-    pub fn new(code: FailureCode, outcome: Outcome, message: &str) -> Self {
+/// What a thrown value said besides its message.
+#[derive(Serialize)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS), ts(concrete(V = ())))]
+#[allow(missing_docs)]
+pub struct Details<V> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "types", ts(optional, type = "string | number"))]
+    pub code: Option<V>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "types", ts(optional, type = "number"))]
+    pub status: Option<V>,
+}
+
+impl<V: PageValue> CallError<V> {
+    pub(crate) fn new(code: FailureCode, outcome: Outcome, message: &str) -> Self {
         Self { code, outcome, message: message.into(), details: None }
     }
 
-    pub fn not_run(code: FailureCode, message: &str) -> Self {
+    pub(crate) fn not_run(code: FailureCode, message: &str) -> Self {
         Self::new(code, Outcome::NotRun, message)
     }
 
-    pub fn unknown(code: FailureCode, message: &str) -> Self {
+    pub(crate) fn unknown(code: FailureCode, message: &str) -> Self {
         Self::new(code, Outcome::Unknown, message)
     }
 
     /// A tool of the proxy's own turning down its input, as any tool would by throwing.
-    pub fn bad_input(message: &str) -> Self {
+    pub(crate) fn bad_input(message: &str) -> Self {
         Self::new(FailureCode::ToolError, Outcome::Failed, message)
     }
 
-    pub fn into_value(self) -> V {
+    pub(crate) fn into_value(self) -> V {
         // Many agents read only the text, so it carries the outcome too.
         let advice = match self.outcome {
             Outcome::Failed => "",
             Outcome::Unknown => " The call may have completed: check before trying again.",
             Outcome::NotRun => " The tool did not run.",
         };
-        let mut error = V::object(&[
-            ("code", V::of(&self.code)),
-            ("message", V::of(&self.message)),
-            ("outcome", V::of(&self.outcome)),
-        ]);
-        error.set_some("details", self.details);
-        let text = V::object(&[("type", V::of("text")), ("text", V::of((self.message + advice).as_str()))]);
-        V::object(&[("isError", V::of(&true)), ("content", V::list(vec![text])), ("error", error)])
+        let content = (TextBlock::Text { text: format!("{}{advice}", self.message) },);
+        V::of(&FailedCall { is_error: true, content, error: self })
     }
 }

@@ -6,6 +6,7 @@ macro_rules! ids {
     ($($(#[$doc:meta])* $name:ident,)*) => {$(
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        #[cfg_attr(feature = "types", derive(ts_rs::TS))]
         #[serde(transparent)]
         pub struct $name(pub u32);
 
@@ -20,7 +21,7 @@ macro_rules! ids {
 }
 
 ids! {
-    /// A connected document, counted from 1. In records, 0 stands for the proxy itself.
+    /// A connected document, counted from 1.
     DocumentId,
     /// A guest's own number for one `registerTool`. It rises within a document.
     RegistrationId,
@@ -32,4 +33,11 @@ ids! {
     CallId,
     /// One `settled()`, numbered by the embedder.
     WaitId,
+    /// One hello that should come soon.
+    HelloId,
+}
+
+impl DocumentId {
+    /// In records, the owner of the proxy's own tools.
+    pub const PROXY: Self = Self(0);
 }

@@ -1,7 +1,6 @@
 //! What goes into the proxy, and what comes out.
 
-use alloc::rc::Rc;
-use alloc::string::String;
+use std::rc::Rc;
 
 use crate::wire::{Command, GuestMessage};
 use crate::{CallId, DocumentId, Millis, SlotId, WaitId};
@@ -30,8 +29,8 @@ pub enum Input<V> {
     Consent { call: CallId, granted: bool },
     /// The top page accepted an [`Effect::Publish`].
     Published(SlotId),
-    /// The top page's `registerTool` threw or rejected with `error`, of which `name` and `message` are read.
-    PublishFailed { slot: SlotId, error: V },
+    /// The top page turned an [`Effect::Publish`] down.
+    PublishFailed { slot: SlotId, rejection: Rejection },
     /// The top page has a `modelContext` that it did not have before.
     ContextAppeared,
     /// Someone called `settled()`.
@@ -40,6 +39,15 @@ pub enum Input<V> {
     Wake,
     /// The proxy is to end.
     Detach,
+}
+
+/// Why the top page did not register a tool.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Rejection {
+    /// It has a tool of that name.
+    NameTaken,
+    /// Anything else, with what it said.
+    Other(Option<String>),
 }
 
 /// An iframe with no frames inside it, which therefore is no middle frame.

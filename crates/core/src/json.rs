@@ -1,31 +1,13 @@
 //! `serde_json` values as page values, for use outside a browser.
 
-use alloc::string::{String, ToString};
-use alloc::vec::Vec;
-
+use serde::Serialize;
 use serde_json::Value;
 
 use crate::{Kind, PageValue};
 
 impl PageValue for Value {
-    fn text(text: &str) -> Self {
-        text.into()
-    }
-
-    fn number(number: f64) -> Self {
-        if f64::from(number as u32) == number { (number as u32).into() } else { number.into() }
-    }
-
-    fn flag(flag: bool) -> Self {
-        flag.into()
-    }
-
-    fn list(items: Vec<Self>) -> Self {
-        Value::Array(items)
-    }
-
-    fn object(members: &[(&'static str, Self)]) -> Self {
-        members.iter().cloned().collect()
+    fn of(data: &(impl Serialize + ?Sized)) -> Self {
+        serde_json::to_value(data).unwrap_or_default()
     }
 
     fn resolve_url(url: &str, base: &str) -> Option<String> {
@@ -59,11 +41,8 @@ impl PageValue for Value {
         self.as_array().into_iter().flatten().cloned()
     }
 
-    fn entries(&self) -> Vec<(Self, Self)> {
-        match self {
-            Value::Object(members) => members.iter().map(|(key, value)| (key.as_str().into(), value.clone())).collect(),
-            _ => self.items().enumerate().map(|(index, item)| (index.to_string().into(), item)).collect(),
-        }
+    fn keys(&self) -> Vec<String> {
+        self.as_object().into_iter().flat_map(|members| members.keys().cloned()).collect()
     }
 
     fn get(&self, key: &'static str) -> Option<Self> {
@@ -71,15 +50,8 @@ impl PageValue for Value {
     }
 
     fn set(&mut self, key: &'static str, value: Self) {
-        self.replace(&key.into(), value);
-    }
-
-    fn replace(&mut self, key: &Self, value: Self) {
-        let key = key.as_str().unwrap_or_default();
         if let Some(members) = self.as_object_mut() {
             members.insert(key.into(), value);
-        } else if let Some(item) = key.parse().ok().and_then(|index: usize| self.get_mut(index)) {
-            *item = value;
         }
     }
 

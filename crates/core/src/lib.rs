@@ -20,21 +20,15 @@
 //! assert_eq!(published, ["site_greet"]);
 //! # Ok::<(), String>(())
 //! ```
-#![no_std]
 #![warn(missing_docs)]
 
-extern crate alloc;
-
 mod budget;
-mod builtins;
 mod calls;
 mod catalogue;
 mod config;
-mod deadline;
 mod descriptor;
 mod documents;
 mod failure;
-mod gateway;
 mod handshake;
 mod ids;
 mod io;
@@ -46,25 +40,32 @@ mod lists;
 mod mirror;
 mod names;
 mod notes;
+mod options;
 mod own_tools;
-mod plain;
 mod proxy;
-mod readiness;
+mod reader;
 mod replies;
+mod scene;
 mod schema;
 mod site;
+mod site_tools;
 mod status;
+mod step;
 pub mod timeline;
+mod timers;
 mod value;
+mod waits;
 pub mod wire;
 
 pub use budget::{Budget, Usage};
+pub use catalogue::ListedTool;
 pub use config::Config;
-pub use failure::{FailureCode, Outcome};
+pub use descriptor::Descriptor;
+pub use failure::{CallError, Details, FailedCall, FailureCode, Outcome, TextBlock};
 pub use ids::{CallId, DocumentId, RegistrationId, SlotId, WaitId};
-pub use io::{CallRequest, Caller, Effect, Input, Leaf, WindowMessage};
+pub use io::{CallRequest, Caller, Effect, Input, Leaf, Rejection, WindowMessage};
 pub use names::fold as fold_name;
-pub use plain::Plain;
+pub use options::{BudgetOptions, BuiltinOptions, Options};
 pub use proxy::Proxy;
 #[cfg(feature = "url")]
 pub use site::resolve_url;

@@ -14,10 +14,12 @@ pub const PAYLOAD_BYTES: usize = 16 * 1024 * 1024;
 pub const PENDING_CALLS: usize = 10_000;
 /// Records in the timeline.
 pub const RECORDS: usize = 10_000;
+/// UTF-8 bytes in one handshake message, which has room for an address.
+pub const HANDSHAKE_BYTES: usize = 64 * 1024;
 /// Characters in a tool's name, as in Chromium.
 pub const NAME_LENGTH: usize = 128;
 
 /// Characters kept of a site's text where it only explains: rejected names, previews, messages in records.
-pub(crate) const EXCERPT: usize = 300;
+pub const EXCERPT: usize = 300;
 /// Characters kept of a tool's error message or of a URL.
-pub(crate) const LONG_TEXT: usize = 10_000;
+pub const LONG_TEXT: usize = 10_000;

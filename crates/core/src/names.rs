@@ -1,9 +1,5 @@
 //! Which names a site's tools may have.
 
-use alloc::string::String;
-use alloc::vec;
-use alloc::vec::Vec;
-
 use crate::limits;
 
 /// The prefix and the reserved names of one proxy.
@@ -14,15 +10,10 @@ pub(crate) struct NamePolicy {
     reserved: Vec<String>,
 }
 
-impl Default for NamePolicy {
-    fn default() -> Self {
-        Self { prefix: String::new(), reserved: vec!["playground_*".into()] }
-    }
-}
-
 impl NamePolicy {
-    pub fn reserve(&mut self, patterns: Vec<String>) {
-        self.reserved.extend(patterns);
+    pub fn new(prefix: String, mut reserved: Vec<String>) -> Self {
+        reserved.insert(0, "playground_*".into());
+        Self { prefix, reserved }
     }
 
     pub fn on_top_page(&self, name: &str) -> String {

@@ -1,27 +1,23 @@
 //! Turns what a guest noticed into records with a remedy.
 
-use alloc::format;
-use alloc::string::String;
-
 use crate::timeline::Event;
-use crate::{DocumentId, PageValue, limits, names};
+use crate::wire::Note;
+use crate::{DocumentId, names};
 
-pub(crate) fn read<V: PageValue>(document: DocumentId, note: &V) -> Option<Event> {
-    let text = |key| note.get_text(key, limits::EXCERPT).unwrap_or_default();
-    let name = text("name");
-    Some(match text("type").as_str() {
-        "rejected" => {
-            let remedy = remedy_for_rejection(&text("member"), &name, &text("error"));
-            Event::Rejected { document, tool: name.into(), error: text("error"), message: text("message"), remedy }
+/// `None` for a note that no guest sends.
+pub(crate) fn record_of(document: DocumentId, note: Note) -> Option<Event> {
+    Some(match note {
+        Note::Rejected { name, member, error, message } => {
+            let remedy = remedy_for_rejection(&member, &name, &error);
+            Event::Rejected { document, tool: name.into(), error, message, remedy }
         }
-        "legacy" => Event::Legacy { document, remedy: remedy_for_legacy(&name)?.into(), api: name },
-        "form" => Event::Form {
+        Note::Legacy { api } => Event::Legacy { document, remedy: remedy_for_legacy(&api)?.into(), api },
+        Note::Form { name } => Event::Form {
             document,
             tool: name.into(),
             remedy: "A form tool is not mirrored. Register it with registerTool, and submit the form in execute."
                 .into(),
         },
-        _ => return None,
     })
 }
 

@@ -1,33 +1,31 @@
-//! The state machine: one input at a time, each ending in one batch of effects.
+//! The state machine: it hands each input to the part that it concerns, and ends with one batch of effects.
 
-use alloc::string::String;
-use alloc::vec::Vec;
-
-use crate::builtins::SiteFrame;
 use crate::calls::Calls;
-use crate::catalogue::Catalogue;
-use crate::documents::Documents;
+use crate::catalogue::{Catalogue, ListedTool, Offer};
+use crate::documents::{Documents, Home};
+use crate::handshake::{Gate, Visit};
 use crate::journal::Journal;
-use crate::lists::Listed;
+use crate::lists::Lists;
 use crate::mirror::Mirror;
-use crate::readiness::Readiness;
-use crate::timeline::{Departure, Refusal, Timeline};
-use crate::{Config, Effect, FailureCode, Input, Millis, PageValue, Usage, wire};
+use crate::scene::Scene;
+use crate::timeline::{Departure, Event, Refusal, Timeline};
+use crate::timers::Timer;
+use crate::waits::Waits;
+use crate::wire::{Command, GuestMessage};
+use crate::{Config, DocumentId, Effect, Input, Millis, PageValue, Site, Usage, WindowMessage, notes, own_tools};
 
 /// One proxy for one iframe.
 pub struct Proxy<V> {
-    pub(crate) config: Config,
-    pub(crate) token: u32,
-    pub(crate) journal: Journal<V>,
-    pub(crate) documents: Documents<V>,
-    pub(crate) catalogue: Catalogue<V>,
-    pub(crate) mirror: Mirror,
-    pub(crate) calls: Calls<V>,
-    pub(crate) readiness: Readiness<V>,
-    pub(crate) site_frame: Option<SiteFrame<V>>,
-    pub(crate) listed: Option<Listed<V>>,
-    pub(crate) refusals: Vec<(String, Refusal)>,
-    pub(crate) detached: bool,
+    config: Config,
+    journal: Journal<V>,
+    gate: Gate,
+    documents: Documents<V>,
+    lists: Option<Lists<V>>,
+    catalogue: Catalogue<V>,
+    mirror: Mirror,
+    calls: Calls<V>,
+    waits: Waits,
+    is_detached: bool,
     revision: u32,
 }
 
@@ -35,45 +33,36 @@ impl<V: PageValue> Proxy<V> {
     /// Starts a proxy, which has effects at once. `token` tells it from other proxies of the page and is no secret.
     pub fn new(config: Config, token: u32, now: Millis) -> Self {
         let mut journal = Journal::new(now);
-        journal.emit(Effect::Probe(wire::probe()));
         let mut proxy = Self {
-            catalogue: Catalogue::new(&config, &mut journal),
-            config,
-            token,
-            journal,
-            documents: Documents::new(),
-            mirror: Mirror::default(),
-            calls: Calls::new(),
-            readiness: Readiness::new(),
-            site_frame: None,
-            listed: None,
-            refusals: Vec::new(),
-            detached: false,
+            gate: Gate::open(config.origins.clone(), token, &mut journal),
+            documents: Documents::new(&config),
+            lists: None,
+            catalogue: Catalogue::new(&config, own_tools::builtins(&config), own_tools::gateway()),
+            mirror: Mirror::new(&config),
+            calls: Calls::new(&config),
+            waits: Waits::new(config.timeout),
+            is_detached: false,
             revision: 0,
+            journal,
+            config,
         };
-        proxy.update_top_page();
+        proxy.mirror.update(&mut proxy.catalogue, &mut proxy.journal);
         proxy
     }
 
     /// Takes in one input. Its effects then wait in [`next_effect`](Self::next_effect).
     pub fn handle(&mut self, now: Millis, input: Input<V>) {
-        self.journal.now = now;
-        let last_record = self.journal.timeline.last_seq();
+        self.journal.begin_batch(now);
+        let was_attached = !self.is_detached;
         // A call changes nothing that other calls wait for, and there can be thousands of both.
         let is_call = matches!(input, Input::Call(_) | Input::Cancel(_));
         self.dispatch(input);
-        if !self.detached {
-            self.hold_while_loading();
-            if self.update_top_page() {
-                self.announce_change();
-            }
-            if !is_call || self.is_quiet() {
-                self.resume_parked_calls();
-            }
-            self.end_waits_if_quiet();
+        if !self.is_detached {
+            self.catch_up(is_call);
         }
-        if self.journal.timeline.last_seq() != last_record {
-            self.journal.emit(Effect::Recorded);
+        self.journal.end_batch();
+        if was_attached && self.is_detached {
+            self.journal.emit(Effect::Finish);
         }
     }
 
@@ -84,7 +73,8 @@ impl<V: PageValue> Proxy<V> {
 
     /// Every offered tool as plain data, in order of registration.
     pub fn tools(&self) -> V {
-        V::list(self.catalogue.tools.values().map(|tool| tool.to_value()).collect())
+        let scene = Scene::new(&self.config, &self.catalogue, &self.documents, &self.mirror);
+        V::of(&self.catalogue.tools().map(|(_, tool)| scene.listed(tool)).collect::<Vec<ListedTool<V>>>())
     }
 
     /// A number that changes whenever [`tools`](Self::tools) does.
@@ -94,52 +84,213 @@ impl<V: PageValue> Proxy<V> {
 
     /// How much of the budget is in use.
     pub fn usage(&self) -> Usage {
-        self.catalogue.room.usage
+        self.catalogue.usage()
     }
 
     /// The site that the `builtins` option names.
-    pub fn site(&self) -> Option<&crate::Site> {
+    pub fn site(&self) -> Option<&Site> {
         self.config.site.as_ref()
     }
 
     /// What has happened.
     pub fn timeline(&self) -> &Timeline {
-        &self.journal.timeline
+        self.journal.timeline()
     }
 
     fn dispatch(&mut self, input: Input<V>) {
+        let journal = &mut self.journal;
         match input {
-            Input::Call(request) => self.receive_call(request),
-            Input::Wait(id) if self.detached => self.journal.emit(Effect::Settled(id)),
-            _ if self.detached => {}
-            Input::FrameNavigating => self.readiness.frame_navigating(&mut self.journal),
-            Input::FrameLoaded(leaf) => {
-                if let Some(leaf) = leaf {
-                    self.notice_leaf(&leaf);
-                }
-                self.readiness.frame_loaded(self.documents.live().next().is_some(), &mut self.journal);
-                for document in self.documents.ids() {
-                    self.doubt(document);
-                }
-            }
+            Input::Call(request) => self.work_on_calls(|calls, scene, journal| calls.receive(request, scene, journal)),
+            Input::Wait(id) if self.is_detached => journal.emit(Effect::Settled(id)),
+            _ if self.is_detached => {}
+            Input::FrameNavigating => self.documents.arrivals.frame_began_navigating(journal),
+            Input::FrameLoaded(leaf) => self.documents.frame_loaded(leaf, journal),
             Input::Window(message) => self.greet(message),
             Input::Port { document, data } => self.read_port(document, &data),
             Input::Guest { document, message } => self.hear(document, message),
             Input::List(list) => self.read_list(&list),
-            Input::Cancel(call) => self.interrupt(call, FailureCode::Cancelled),
-            Input::Consent { call, granted } => self.consented(call, granted),
+            Input::Cancel(call) => self.calls.cancel(call, journal),
+            Input::Consent { call, granted } => {
+                self.work_on_calls(|calls, scene, journal| calls.consented(call, granted, scene, journal));
+            }
             Input::Published(slot) => self.mirror.answered(slot),
-            Input::PublishFailed { slot, error } => self.publish_failed(slot, &error),
-            Input::ContextAppeared => self.republish(),
-            Input::Wait(id) => self.begin_wait(id),
+            Input::PublishFailed { slot, rejection } => {
+                self.mirror.rejected(slot, rejection, &mut self.catalogue, journal)
+            }
+            Input::ContextAppeared => self.mirror.republish(&self.catalogue, journal),
+            Input::Wait(id) => self.waits.begin(id, self.documents.ping_all(journal), journal),
             Input::Wake => {
-                self.journal.woke();
-                self.expire_calls();
-                self.expire_documents();
-                self.readiness.expire(&mut self.journal);
+                for timer in journal.timers.take_due(journal.now()) {
+                    self.expire(timer);
+                }
             }
             Input::Detach => self.detach(),
         }
+    }
+
+    /// Brings the top page, and all who wait, up to date with what the input did.
+    fn catch_up(&mut self, is_call: bool) {
+        // Before the withdrawals, so that an agent told of them already waits for what follows.
+        if self.documents.is_loading() {
+            self.waits.hold_top_page(&mut self.journal);
+        }
+        if self.mirror.update(&mut self.catalogue, &mut self.journal) {
+            self.announce_change();
+        }
+        if !is_call || self.is_quiet() {
+            self.work_on_calls(Calls::resume_parked);
+        }
+        if self.is_quiet() {
+            self.waits.site_is_quiet(&self.documents, &mut self.journal);
+        }
+    }
+
+    fn is_quiet(&self) -> bool {
+        Scene::new(&self.config, &self.catalogue, &self.documents, &self.mirror).is_quiet
+    }
+
+    fn work_on_calls<T>(&mut self, work: impl FnOnce(&mut Calls<V>, &Scene<V>, &mut Journal<V>) -> T) -> T {
+        let scene = Scene::new(&self.config, &self.catalogue, &self.documents, &self.mirror);
+        let result = work(&mut self.calls, &scene, &mut self.journal);
+        for url in self.calls.take_navigations() {
+            self.documents.navigate(url, &mut self.journal);
+        }
+        result
+    }
+
+    fn expire(&mut self, timer: Timer) {
+        let journal = &mut self.journal;
+        match timer {
+            Timer::FrameNavigation => self.documents.arrivals.frame_stopped_navigating(journal),
+            Timer::Hello(hello) => self.documents.arrivals.give_up(hello, journal),
+            Timer::Leaving(document) => self.documents.set_leaving(document, false, journal),
+            Timer::Pong(document) => self.release(document, Departure::Unresponsive),
+            Timer::Drain(document) => self.release(document, Departure::Replaced),
+            Timer::Wait(wait) => self.waits.give_up(wait, journal),
+            Timer::Hold => self.waits.give_up_hold(journal),
+            Timer::Call(call) => {
+                if let Some(document) = self.work_on_calls(|calls, scene, journal| calls.time_out(call, scene, journal))
+                {
+                    self.documents.doubt(document, &mut self.journal);
+                }
+            }
+        }
+    }
+
+    fn greet(&mut self, message: WindowMessage<V>) {
+        let journal = &mut self.journal;
+        match self.gate.greet(message, journal) {
+            Some(Visit::Invited(frame)) if self.documents.live_in(&frame).is_none() => {
+                self.documents.arrivals.expect_invited(frame, journal);
+            }
+            Some(Visit::Declined(frame)) => self.documents.arrivals.answered(&frame, journal),
+            Some(Visit::Admitted { home, url, port }) => self.admit(home, &url, port),
+            Some(Visit::Invited(_)) | None => {}
+        }
+    }
+
+    fn admit(&mut self, home: Home<V>, url: &str, port: V) {
+        self.documents.arrivals.arrived(&home.frame, home.depth, &mut self.journal);
+        if let Some(replaced) = self.documents.live_in(&home.frame) {
+            self.depart(replaced.id, Departure::Replaced);
+        }
+        if let Some(dispensable) = self.documents.dispensable().filter(|_| self.documents.is_full()) {
+            self.close(dispensable);
+        }
+        let document = self.documents.next_id();
+        self.journal.emit(Effect::Open { document, port });
+        if self.documents.is_full() {
+            self.release(document, Departure::Detached);
+            self.gate.refuse(home.origin, Refusal::OverLimit, &mut self.journal);
+        } else {
+            self.documents.open(document, Some(home), url, &mut self.journal);
+        }
+    }
+
+    fn read_port(&mut self, document: DocumentId, data: &V) {
+        for message in GuestMessage::decode(data) {
+            let Some(message) = message else { return self.refuse_message(document) };
+            self.hear(document, message);
+        }
+    }
+
+    fn read_list(&mut self, list: &V) {
+        let lists = self.lists.get_or_insert_with(|| {
+            let document = self.documents.next_id();
+            self.documents.open(document, None, "", &mut self.journal);
+            Lists::new(document)
+        });
+        self.documents.arrivals.frame_stopped_navigating(&mut self.journal);
+        let document = lists.document;
+        for message in lists.changes(list) {
+            self.hear(document, message);
+        }
+    }
+
+    fn hear(&mut self, document: DocumentId, message: GuestMessage<V>) {
+        let Some((is_live, depth)) = self.documents.get(document).map(|from| (from.is_live(), from.depth())) else {
+            return;
+        };
+        let journal = &mut self.journal;
+        self.documents.heard_from(document, journal);
+        match message {
+            GuestMessage::Reply { call, reply } => {
+                self.work_on_calls(|calls, scene, journal| calls.replied(document, call, reply, scene, journal));
+            }
+            GuestMessage::Goodbye => {
+                self.depart(document, Departure::Navigated);
+                self.close(document);
+            }
+            _ if !is_live => {}
+            GuestMessage::Register { registration, descriptor } => {
+                if !self.documents.count_registration(document, registration) {
+                    return self.refuse_message(document);
+                }
+                self.catalogue.add(Offer { document, depth, registration, descriptor }, journal);
+            }
+            GuestMessage::Withdraw { registration } => self.catalogue.withdraw(document, registration, journal),
+            GuestMessage::Asking { call, began } => self.calls.asking(document, call, began, journal),
+            GuestMessage::Pong { serial } => self.documents.ponged(document, serial),
+            GuestMessage::Loading { loading } => self.documents.set_loading(document, loading, journal),
+            GuestMessage::Leaving { leaving } => {
+                self.documents.set_leaving(document, leaving, journal);
+                if !leaving {
+                    self.documents.arrivals.frame_stopped_navigating(journal);
+                }
+            }
+            GuestMessage::Moved { url } => self.documents.set_url(document, &url),
+            GuestMessage::Note { note } => match notes::record_of(document, note) {
+                Some(event) => journal.record(event),
+                None => self.refuse_message(document),
+            },
+        }
+    }
+
+    fn refuse_message(&mut self, document: DocumentId) {
+        if let Some(home) = self.documents.get(document).and_then(|document| document.home.as_ref()) {
+            self.gate.refuse(home.origin.clone(), Refusal::Malformed, &mut self.journal);
+        }
+    }
+
+    /// Takes a live document's tools away. Its running calls stay until it is closed.
+    fn depart(&mut self, document: DocumentId, reason: Departure) {
+        if self.documents.depart(document, reason, &mut self.journal) {
+            self.catalogue.remove_document(document, &mut self.journal);
+            self.journal.record(Event::Left { document, reason });
+            self.calls.document_left(document, &mut self.journal);
+        }
+    }
+
+    fn close(&mut self, document: DocumentId) {
+        self.calls.document_closed(document, &mut self.journal);
+        self.documents.close(document, &mut self.journal);
+    }
+
+    /// Ends the link from this side.
+    fn release(&mut self, document: DocumentId, reason: Departure) {
+        self.depart(document, reason);
+        self.journal.send(document, Command::Release { reconnect: reason == Departure::Unresponsive });
+        self.close(document);
     }
 
     fn announce_change(&mut self) {
@@ -148,21 +299,19 @@ impl<V: PageValue> Proxy<V> {
     }
 
     fn detach(&mut self) {
-        self.interrupt_where(&|_| true, FailureCode::Detached);
-        self.withdraw_all();
+        self.is_detached = true;
+        self.calls.close(&mut self.journal);
+        self.mirror.withdraw_all(&mut self.journal);
         // Innermost first, so that no name is handed over on the way out.
-        while let Some(document) = self.documents.all.iter().max_by_key(|document| document.depth) {
-            self.release(document.id, Departure::Detached);
+        while let Some(document) = self.documents.innermost() {
+            self.release(document, Departure::Detached);
         }
-        if !core::mem::take(&mut self.catalogue.touched).is_empty() {
+        self.catalogue.remove_own();
+        if !self.catalogue.take_touched().is_empty() {
             self.announce_change();
         }
-        for tool in core::mem::take(&mut self.catalogue.own) {
-            self.catalogue.room.free(tool.descriptor::<V>().bytes);
-        }
-        self.readiness.finish(&mut self.journal);
-        (self.site_frame, self.listed, self.detached) = (None, None, true);
-        self.journal.emit(Effect::Recorded);
-        self.journal.emit(Effect::Finish);
+        self.waits.end_all(&mut self.journal);
+        // What is left of these holds frames and descriptors of the page.
+        (self.documents, self.lists) = (Documents::new(&self.config), None);
     }
 }

@@ -1,8 +1,5 @@
 //! Which URLs belong to a site, and what a path within it means.
 
-use alloc::format;
-use alloc::string::String;
-
 /// Resolves `url` against `base` and normalises it as browsers do.
 pub type ResolveUrl = fn(url: &str, base: &str) -> Option<String>;
 

@@ -1,37 +1,39 @@
 //! What the proxy decided about a tool, and why.
 
-use crate::plain::named;
+use serde::{Deserialize, Serialize};
 
-named! {
-    /// How a tool can be reached.
-    pub enum Status {
-        /// Registered on the top page.
-        Mirrored = "mirrored",
-        /// Reached through the two gateway tools.
-        Gateway = "gateway",
-        /// Not reached at all.
-        Dropped = "dropped",
-    }
+/// How a tool can be reached.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    /// Registered on the top page.
+    Mirrored,
+    /// Reached through the two gateway tools.
+    Gateway,
+    /// Not reached at all.
+    Dropped,
 }
 
-named! {
-    /// Why a tool is not mirrored.
-    pub enum Reason {
-        /// The host keeps the name for itself.
-        ReservedName = "reserved_name",
-        /// The top page or another document holds the name.
-        NameTaken = "name_taken",
-        /// The descriptor is no tool.
-        InvalidTool = "invalid_tool",
-        /// The descriptor is past a limit.
-        TooLarge = "too_large",
-        /// The proxy holds too many tools.
-        OverLimit = "over_limit",
-        /// The top page's `registerTool` failed.
-        HostRefused = "host_refused",
-        /// The top page has no room.
-        OverBudget = "over_budget",
-    }
+/// Why a tool is not mirrored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum Reason {
+    /// The host keeps the name for itself.
+    ReservedName,
+    /// The top page or another document holds the name.
+    NameTaken,
+    /// The descriptor is no tool.
+    InvalidTool,
+    /// The descriptor is past a limit.
+    TooLarge,
+    /// The proxy holds too many tools.
+    OverLimit,
+    /// The top page's `registerTool` failed.
+    HostRefused,
+    /// The top page has no room.
+    OverBudget,
 }
 
 impl Reason {

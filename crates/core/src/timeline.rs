@@ -1,16 +1,15 @@
 //! Plain records of what happened, for people and for `toolhoist check`.
 
-use alloc::collections::VecDeque;
-use alloc::rc::Rc;
-use alloc::string::String;
+use std::collections::VecDeque;
+use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::plain::named;
-use crate::{DocumentId, FailureCode, Millis, Outcome, PageValue, Plain, Reason, Status, limits};
+use crate::{DocumentId, FailureCode, Millis, Outcome, Reason, Status, limits};
 
 /// One entry of the timeline.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS), ts(rename = "TimelineRecord"))]
 pub struct Record {
     /// Counts from 1 without gaps.
     pub seq: u32,
@@ -23,6 +22,7 @@ pub struct Record {
 
 /// What a record says. `tool` is a name without the prefix.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS), ts(rename = "TimelineEvent"))]
 #[serde(tag = "type", rename_all = "snake_case", rename_all_fields = "camelCase")]
 #[allow(missing_docs)]
 pub enum Event {
@@ -33,11 +33,28 @@ pub enum Event {
     /// A document is gone.
     Left { document: DocumentId, reason: Departure },
     /// A new tool can be called.
-    Registered { document: DocumentId, tool: Rc<str>, status: Status },
+    Registered {
+        document: DocumentId,
+        tool: Rc<str>,
+        #[cfg_attr(feature = "types", ts(type = "Exclude<Status, 'dropped'>"))]
+        status: Status,
+    },
     /// A known tool has a new status, and can be called.
-    Moved { document: DocumentId, tool: Rc<str>, status: Status },
+    Moved {
+        document: DocumentId,
+        tool: Rc<str>,
+        #[cfg_attr(feature = "types", ts(type = "Exclude<Status, 'dropped'>"))]
+        status: Status,
+    },
     /// A tool cannot be called.
-    Dropped { document: DocumentId, tool: Rc<str>, reason: Reason, message: String, remedy: String },
+    Dropped {
+        document: DocumentId,
+        tool: Rc<str>,
+        #[cfg_attr(feature = "types", ts(type = "Exclude<Reason, 'over_budget'>"))]
+        reason: Reason,
+        message: String,
+        remedy: String,
+    },
     /// A tool is no longer offered.
     Removed { document: DocumentId, tool: Rc<str>, reason: Removal },
     /// A tool's schema was mended.
@@ -53,112 +70,80 @@ pub enum Event {
     /// A call settled. `input` and `result` are previews, kept only with `recordPayloads`.
     Call {
         #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(feature = "types", ts(optional))]
         document: Option<DocumentId>,
         tool: Rc<str>,
         route: Route,
         duration_ms: Millis,
         #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(feature = "types", ts(optional))]
         error: Option<FailureCode>,
         #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(feature = "types", ts(optional))]
         outcome: Option<Outcome>,
         #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(feature = "types", ts(optional))]
         input: Option<String>,
         #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(feature = "types", ts(optional))]
         result: Option<String>,
     },
 }
 
-impl Plain for Record {
-    fn to_value<V: PageValue>(&self) -> V {
-        let mut record = V::object(&[("seq", V::of(&self.seq)), ("at", V::of(&self.at))]);
-        let mut set = |key, value| record.set(key, value);
-        macro_rules! members {
-            ($type:literal $(, $member:ident)*) => {{
-                set("type", V::of($type));
-                $(set(stringify!($member), V::of($member));)*
-            }};
-        }
-        match &self.event {
-            Event::Document { document, url, depth } => members!("document", document, url, depth),
-            Event::Loaded { document } => members!("loaded", document),
-            Event::Left { document, reason } => members!("left", document, reason),
-            Event::Registered { document, tool, status } => members!("registered", document, tool, status),
-            Event::Moved { document, tool, status } => members!("moved", document, tool, status),
-            Event::Dropped { document, tool, reason, message, remedy } => {
-                members!("dropped", document, tool, reason, message, remedy)
-            }
-            Event::Removed { document, tool, reason } => members!("removed", document, tool, reason),
-            Event::Repaired { document, tool, message } => members!("repaired", document, tool, message),
-            Event::Rejected { document, tool, error, message, remedy } => {
-                members!("rejected", document, tool, error, message, remedy)
-            }
-            Event::Legacy { document, api, remedy } => members!("legacy", document, api, remedy),
-            Event::Form { document, tool, remedy } => members!("form", document, tool, remedy),
-            Event::Refused { origin, reason, remedy } => members!("refused", origin, reason, remedy),
-            Event::Call { document, tool, route, duration_ms, error, outcome, input, result } => {
-                members!("call", tool, route);
-                set("durationMs", V::of(duration_ms));
-                record.set_some("document", document.as_ref().map(V::of));
-                record.set_some("error", error.as_ref().map(V::of));
-                record.set_some("outcome", outcome.as_ref().map(V::of));
-                record.set_some("input", input.as_ref().map(V::of));
-                record.set_some("result", result.as_ref().map(V::of));
-            }
-        }
-        record
-    }
+/// How a document left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum Departure {
+    /// It said goodbye: it navigated, or its frame was removed.
+    Navigated,
+    /// Another document of its frame said hello first.
+    Replaced,
+    /// It answered no ping.
+    Unresponsive,
+    /// The proxy was detached.
+    Detached,
 }
 
-named! {
-    /// How a document left.
-    pub enum Departure {
-        /// It said goodbye: it navigated, or its frame was removed.
-        Navigated = "navigated",
-        /// Another document of its frame said hello first.
-        Replaced = "replaced",
-        /// It answered no ping.
-        Unresponsive = "unresponsive",
-        /// The proxy was detached.
-        Detached = "detached",
-    }
+/// Why a tool went.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum Removal {
+    /// Its page unregistered it.
+    Withdrawn,
+    /// Its page left.
+    DocumentLeft,
 }
 
-named! {
-    /// Why a tool went.
-    pub enum Removal {
-        /// Its page unregistered it.
-        Withdrawn = "withdrawn",
-        /// Its page left.
-        DocumentLeft = "document_left",
-    }
+/// Why a connection or a message was turned down.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS), ts(rename = "RefusalReason"))]
+#[serde(rename_all = "snake_case")]
+pub enum Refusal {
+    /// The host does not list the document's origin.
+    OriginNotListed,
+    /// The guest does not list the host's origin.
+    HostNotListed,
+    /// The two sides speak different wire versions.
+    VersionMismatch,
+    /// Too many documents are connected.
+    OverLimit,
+    /// The message is not in the wire format.
+    Malformed,
 }
 
-named! {
-    /// Why a connection or a message was turned down.
-    pub enum Refusal {
-        /// The host does not list the document's origin.
-        OriginNotListed = "origin_not_listed",
-        /// The guest does not list the host's origin.
-        HostNotListed = "host_not_listed",
-        /// The two sides speak different wire versions.
-        VersionMismatch = "version_mismatch",
-        /// Too many documents are connected.
-        OverLimit = "over_limit",
-        /// The message is not in the wire format.
-        Malformed = "malformed",
-    }
-}
-
-named! {
-    /// How a call came in.
-    pub enum Route {
-        /// Through the top page's `modelContext`.
-        Agent = "agent",
-        /// Through `proxy.call`.
-        Api = "api",
-        /// Through `playground_call_site_tool`.
-        Gateway = "gateway",
-    }
+/// How a call came in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum Route {
+    /// Through the top page's `modelContext`.
+    Agent,
+    /// Through `proxy.call`.
+    Api,
+    /// Through `playground_call_site_tool`.
+    Gateway,
 }
 
 /// The newest records.
@@ -190,7 +175,7 @@ impl Timeline {
 
 /// Rounds to microseconds, since subtracting two clock readings leaves noise in the last digits.
 pub(crate) fn tidy(time: Millis) -> Millis {
-    (time * 1000.0 + 0.5) as u64 as f64 / 1000.0
+    (time * 1000.0).round() / 1000.0
 }
 
 /// Query keys that say which page this is and carry no secret.

@@ -1,9 +1,6 @@
 //! The proxy's view of values that live in the page.
 
-use alloc::string::String;
-use alloc::vec::Vec;
-
-use crate::Plain;
+use serde::Serialize;
 
 /// What a [`PageValue`] is.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,17 +22,9 @@ pub enum Kind {
 ///
 /// In a browser this is a handle, so payloads never enter wasm memory, the engine's own JSON and URL parsers do the
 /// parsing, and numbers and lone surrogates pass unchanged. Equality is `===`. No method may call back into the proxy.
-pub trait PageValue: Clone + PartialEq {
-    /// Makes a text.
-    fn text(text: &str) -> Self;
-    /// Makes a number.
-    fn number(number: f64) -> Self;
-    /// Makes a boolean.
-    fn flag(flag: bool) -> Self;
-    /// Makes a list.
-    fn list(items: Vec<Self>) -> Self;
-    /// Makes an object.
-    fn object(members: &[(&'static str, Self)]) -> Self;
+pub trait PageValue: Clone + PartialEq + Serialize + 'static {
+    /// Makes a value from the proxy's own data. Page values within it are kept as they are.
+    fn of(data: &(impl Serialize + ?Sized)) -> Self;
     /// Resolves and normalises a URL as browsers do.
     fn resolve_url(url: &str, base: &str) -> Option<String>;
 
@@ -49,36 +38,29 @@ pub trait PageValue: Clone + PartialEq {
     fn is_longer_than(&self, bytes: usize) -> bool;
     /// The items of a list; none for anything else.
     fn items(&self) -> impl Iterator<Item = Self>;
-    /// The keys and values of an object or a list; none for anything else.
-    fn entries(&self) -> Vec<(Self, Self)>;
+    /// The keys of an object; none for anything else.
+    fn keys(&self) -> Vec<String>;
     /// A member of an object.
     fn get(&self, key: &'static str) -> Option<Self>;
     /// Sets a member of an object.
     fn set(&mut self, key: &'static str, value: Self);
-    /// Replaces what [`entries`](Self::entries) gave for `key`.
-    fn replace(&mut self, key: &Self, value: Self);
     /// Reads a text as JSON.
     fn parse(&self) -> Option<Self>;
     /// Writes this as JSON text.
     fn stringify(&self) -> Option<Self>;
 
-    /// Makes a value from data of the proxy's own.
-    fn of(data: &(impl Plain + ?Sized)) -> Self {
-        data.to_value()
-    }
-
-    /// Sets a member of an object, if there is a value for it.
-    fn set_some(&mut self, key: &'static str, value: Option<Self>) {
-        if let Some(value) = value {
-            self.set(key, value);
-        }
+    /// Makes an object with no members.
+    fn empty_object() -> Self {
+        Self::of(&serde_json::Map::new())
     }
 
     /// A new object with those of these members that this one has.
     fn pick(&self, keys: &[&'static str]) -> Self {
-        let mut picked = Self::object(&[]);
+        let mut picked = Self::empty_object();
         for key in keys {
-            picked.set_some(key, self.get(key));
+            if let Some(member) = self.get(key) {
+                picked.set(key, member);
+            }
         }
         picked
     }
@@ -88,10 +70,18 @@ pub trait PageValue: Clone + PartialEq {
         self.get(key)?.excerpt(length)
     }
 
-    /// This as a whole number that can be an id.
-    fn as_u32(&self) -> Option<u32> {
-        match self.kind() {
+    /// A member that is a whole number which can be an id.
+    fn get_u32(&self, key: &'static str) -> Option<u32> {
+        match self.get(key)?.kind() {
             Kind::Number(number) if f64::from(number as u32) == number => Some(number as u32),
+            _ => None,
+        }
+    }
+
+    /// A member that is a boolean.
+    fn get_bool(&self, key: &'static str) -> Option<bool> {
+        match self.get(key)?.kind() {
+            Kind::Bool(flag) => Some(flag),
             _ => None,
         }
     }

@@ -1,172 +1,256 @@
-//! The messages between host and guest. `guest/wire.ts` is the other half.
+//! The messages between host and guest. The guest's types and constants are generated from these.
 //!
-//! A port message is a flat list of numbers and bodies, so a batch costs one structured clone and no JSON.
+//! What a frame sends is read member by member, not through serde, whose errors would copy and walk a value of any
+//! size. A test writes each message with serde and reads it back, so the two agree.
 
-use alloc::rc::Rc;
-use alloc::string::String;
+use std::rc::Rc;
+
+use serde::Serialize;
 
 use crate::{CallId, Kind, PageValue, RegistrationId, limits};
 
 /// Raised when a message changes its meaning.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
-/// Whether a window message is part of the handshake, of this version or another.
-pub fn is_handshake(data: &impl PageValue) -> bool {
-    data.get("toolhoist").is_some()
-}
+/// How every handshake message begins.
+pub const HANDSHAKE_START: &str = "{\"toolhoist\":";
 
-/// What a guest says to its ancestors' windows.
-pub(crate) enum Greeting {
+/// Longer than the `type` of any message.
+const TYPE_LENGTH: usize = 20;
+
+/// A message between windows. It travels as JSON text, which trips up fewer of a page's own listeners than an object.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS))]
+#[serde(tag = "type", rename_all = "snake_case")]
+#[allow(missing_docs)]
+pub enum Handshake {
+    /// A host is here.
+    Probe,
     /// A guest is here. Sent to any origin, so it says nothing more.
     Knock,
+    /// The host admits this origin. `proxy` tells it from the page's other proxies.
+    Invite { proxy: u32 },
     /// The answer to an invitation, with a port.
-    Hello {
-        url: String,
-    },
+    Hello { proxy: u32, url: String },
     /// The answer to an invitation from a host that the guest does not list.
-    Unlisted,
-    /// Meant for another proxy, or from a proxy in a frame.
-    NotForUs,
+    Unlisted { proxy: u32 },
+}
+
+/// Why a window message is no [`Handshake`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Unreadable {
+    /// It is the page's own business.
+    Unrelated,
+    /// It comes from another release.
     OtherVersion,
+    /// It only looks like one.
     Malformed,
 }
 
-impl Greeting {
-    pub fn decode(data: &impl PageValue, token: u32) -> Self {
-        if data.get("toolhoist").and_then(|version| version.as_u32()) != Some(VERSION) {
-            return Self::OtherVersion;
+impl Handshake {
+    /// The text that is posted.
+    pub fn encode<V: PageValue>(&self) -> V {
+        #[derive(Serialize)]
+        struct Versioned<'a> {
+            toolhoist: u32,
+            #[serde(flatten)]
+            message: &'a Handshake,
         }
-        let for_us = data.get("proxy").and_then(|proxy| proxy.as_u32()) == Some(token);
-        match data.get_text("type", 16).as_deref() {
-            Some("knock") => Self::Knock,
-            Some("hello") if for_us => Self::Hello { url: data.get_text("url", limits::LONG_TEXT).unwrap_or_default() },
-            Some("unlisted") if for_us => Self::Unlisted,
-            Some("hello" | "unlisted" | "probe" | "invite") => Self::NotForUs,
-            _ => Self::Malformed,
-        }
-    }
-}
-
-pub(crate) fn probe<V: PageValue>() -> V {
-    V::object(&[("toolhoist", V::of(&VERSION)), ("type", V::of("probe"))])
-}
-
-pub(crate) fn invitation<V: PageValue>(token: u32) -> V {
-    V::object(&[("toolhoist", V::of(&VERSION)), ("type", V::of("invite")), ("proxy", V::of(&token))])
-}
-
-/// What a guest says on its port.
-#[derive(Clone, Debug, PartialEq)]
-#[allow(missing_docs)]
-pub enum GuestMessage<V> {
-    /// A tool, as JSON text.
-    Register {
-        registration: RegistrationId,
-        descriptor: V,
-    },
-    Withdraw(RegistrationId),
-    /// A call has ended.
-    Reply {
-        call: CallId,
-        reply: Reply<V>,
-    },
-    /// A call began or ended a `requestUserInteraction`.
-    Asking {
-        call: CallId,
-        began: bool,
-    },
-    /// The answer to [`Command::Ping`].
-    Pong(u32),
-    /// Whether more tools are expected: before `load`, and during a `waitForToolsUntil`.
-    Loading {
-        loading: bool,
-        url: V,
-    },
-    /// A navigation has begun, or has turned out to stay in the document.
-    Leaving {
-        leaving: bool,
-        url: V,
-    },
-    /// Something for the timeline only.
-    Note(V),
-    Goodbye,
-}
-
-/// How a call ended in the frame.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Reply<V> {
-    /// With a primitive, as it is.
-    Primitive(V),
-    /// With an object, as JSON text.
-    Json(V),
-    /// With a throw: an object with `message`, and perhaps `code`, `status` and `outcome`.
-    Threw(V),
-    /// With a result that JSON cannot carry.
-    Unserializable,
-    /// Before it began: the tool or service is not there.
-    Missing,
-}
-
-impl<V: PageValue> GuestMessage<V> {
-    /// Reads the `kind, id, body` triples of one port message. `None` stands for what is not one.
-    pub fn decode(data: &V) -> impl Iterator<Item = Option<Self>> {
-        let mut items = data.items();
-        let no_list = (data.kind() != Kind::List).then_some(None);
-        no_list.into_iter().chain(core::iter::from_fn(move || {
-            let kind = items.next()?;
-            Some(items.next().zip(items.next()).and_then(|(id, body)| Self::read(kind.as_u32()?, id.as_u32()?, body)))
-        }))
+        let message = V::of(&Versioned { toolhoist: VERSION, message: self });
+        message.stringify().unwrap_or(message)
     }
 
-    fn read(kind: u32, id: u32, body: V) -> Option<Self> {
-        let reply = |reply| Self::Reply { call: CallId(id), reply };
-        Some(match kind {
-            0 => Self::Register { registration: RegistrationId(id), descriptor: body },
-            1 => Self::Withdraw(RegistrationId(id)),
-            2 => reply(Reply::Primitive(body)),
-            3 => reply(Reply::Json(body)),
-            4 => reply(Reply::Threw(body)),
-            5 => reply(Reply::Unserializable),
-            6 => reply(Reply::Missing),
-            7 => Self::Asking { call: CallId(id), began: body.kind() == Kind::Bool(true) },
-            8 => Self::Pong(id),
-            9 => Self::Loading { loading: id != 0, url: body },
-            10 => Self::Leaving { leaving: id != 0, url: body },
-            11 => Self::Note(body),
-            12 => Self::Goodbye,
+    /// Reads the data of a window message.
+    pub fn decode(data: &impl PageValue) -> Result<Self, Unreadable> {
+        if data.get("toolhoist").is_some() {
+            return Err(Unreadable::OtherVersion);
+        }
+        if data.excerpt(HANDSHAKE_START.len()).as_deref() != Some(HANDSHAKE_START) {
+            return Err(Unreadable::Unrelated);
+        }
+        let message = (!data.is_longer_than(limits::HANDSHAKE_BYTES)).then(|| data.parse()).flatten();
+        let message = message.ok_or(Unreadable::Malformed)?;
+        if message.get_u32("toolhoist") != Some(VERSION) {
+            return Err(Unreadable::OtherVersion);
+        }
+        Self::read(&message).ok_or(Unreadable::Malformed)
+    }
+
+    fn read(message: &impl PageValue) -> Option<Self> {
+        let proxy = message.get_u32("proxy");
+        Some(match message.get_text("type", TYPE_LENGTH)?.as_str() {
+            "probe" => Self::Probe,
+            "knock" => Self::Knock,
+            "invite" => Self::Invite { proxy: proxy? },
+            "hello" => {
+                Self::Hello { proxy: proxy?, url: message.get_text("url", limits::LONG_TEXT).unwrap_or_default() }
+            }
+            "unlisted" => Self::Unlisted { proxy: proxy? },
             _ => return None,
         })
     }
 }
 
-/// What the host says on a port.
-#[derive(Clone, Debug, PartialEq)]
+/// What a guest says on its port. One port message is a list of these.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS), ts(concrete(V = String)))]
+#[serde(tag = "type", rename_all = "snake_case")]
 #[allow(missing_docs)]
-pub enum Command<V> {
-    /// Run a tool with this JSON text as input. `name` is for sites that know no registration ids.
-    Run { call: CallId, registration: RegistrationId, name: Rc<str>, input: V },
-    /// Abort a call's signal.
-    Abort(CallId),
-    /// Answer with [`GuestMessage::Pong`] and this number.
-    Ping(u32),
-    /// This link is over. With `reconnect`, knock again.
-    Release { reconnect: bool },
-    /// Reply with the document's address.
-    Locate(CallId),
-    /// Make the HTTP request that this JSON text describes.
-    Request { call: CallId, request: V },
+pub enum GuestMessage<V> {
+    /// A tool, as JSON text with `name` first. Each registration has a higher number than the last.
+    Register { registration: RegistrationId, descriptor: V },
+    /// A tool was unregistered.
+    Withdraw { registration: RegistrationId },
+    /// A call has ended.
+    Reply { call: CallId, reply: Reply<V> },
+    /// A call began or ended a wait for the person.
+    Asking { call: CallId, began: bool },
+    /// The answer to a ping.
+    Pong { serial: u32 },
+    /// Whether more tools are expected: before `load`, and during a `waitForToolsUntil`.
+    Loading { loading: bool },
+    /// A navigation has begun, or has turned out to stay in the document.
+    Leaving { leaving: bool },
+    /// The document has another address.
+    Moved { url: String },
+    /// Something for the timeline only.
+    Note { note: Note },
+    /// The document is going.
+    Goodbye,
 }
 
-impl<V: PageValue> Command<V> {
-    /// The `kind, id, registration, body` that stand for this command in a port message.
-    pub fn encode(self) -> ([u32; 3], Option<V>) {
-        match self {
-            Self::Run { call, registration, input, .. } => ([0, call.0, registration.0], Some(input)),
-            Self::Abort(call) => ([1, call.0, 0], None),
-            Self::Ping(serial) => ([2, serial, 0], None),
-            Self::Release { reconnect } => ([3, reconnect.into(), 0], None),
-            Self::Locate(call) => ([4, call.0, 0], None),
-            Self::Request { call, request } => ([5, call.0, 0], Some(request)),
-        }
+/// How a call ended in the frame.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS), ts(concrete(V = String)))]
+#[serde(tag = "type", rename_all = "snake_case")]
+#[allow(missing_docs)]
+pub enum Reply<V> {
+    /// With a primitive, as it is.
+    Primitive {
+        #[cfg_attr(feature = "types", ts(type = "unknown"))]
+        value: V,
+    },
+    /// With an object, as JSON text.
+    Json { text: V },
+    /// With a throw.
+    Threw {
+        #[cfg_attr(
+            feature = "types",
+            ts(type = "Partial<Record<'message' | 'code' | 'status' | 'outcome', string | number>>")
+        )]
+        error: V,
+    },
+    /// With a result that JSON cannot carry.
+    Unserializable,
+    /// Before it began: the tool or service is not there.
+    Missing,
+    /// A site that keeps deadlines of its own gave up waiting for the tool.
+    TimedOut,
+}
+
+/// What a guest noticed.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS))]
+#[serde(tag = "type", rename_all = "snake_case")]
+#[allow(missing_docs)]
+pub enum Note {
+    /// `registerTool` rejected because of `member`, with the error named `error`.
+    Rejected { name: String, member: String, error: String, message: String },
+    /// The page used an API that Chromium no longer has.
+    Legacy { api: String },
+    /// The page has a form with this `toolname`.
+    Form { name: String },
+}
+
+impl<V: PageValue> GuestMessage<V> {
+    /// Reads one port message. `None` stands for an item that is no message.
+    pub fn decode(data: &V) -> impl Iterator<Item = Option<Self>> {
+        let no_list = (data.kind() != Kind::List).then_some(None);
+        no_list.into_iter().chain(data.items().map(|item| Self::read(&item)))
     }
+
+    fn read(item: &V) -> Option<Self> {
+        let registration = || item.get_u32("registration").map(RegistrationId);
+        let call = || item.get_u32("call").map(CallId);
+        Some(match item.get_text("type", TYPE_LENGTH)?.as_str() {
+            "register" => Self::Register { registration: registration()?, descriptor: item.get("descriptor")? },
+            "withdraw" => Self::Withdraw { registration: registration()? },
+            "reply" => Self::Reply { call: call()?, reply: Reply::read(&item.get("reply")?)? },
+            "asking" => Self::Asking { call: call()?, began: item.get_bool("began")? },
+            "pong" => Self::Pong { serial: item.get_u32("serial")? },
+            "loading" => Self::Loading { loading: item.get_bool("loading")? },
+            "leaving" => Self::Leaving { leaving: item.get_bool("leaving")? },
+            "moved" => Self::Moved { url: item.get_text("url", limits::LONG_TEXT)? },
+            "note" => Self::Note { note: Note::read(&item.get("note")?)? },
+            "goodbye" => Self::Goodbye,
+            _ => return None,
+        })
+    }
+}
+
+impl<V: PageValue> Reply<V> {
+    fn read(reply: &V) -> Option<Self> {
+        Some(match reply.get_text("type", TYPE_LENGTH)?.as_str() {
+            "primitive" => Self::Primitive { value: reply.get("value").unwrap_or_else(|| V::of(&())) },
+            "json" => Self::Json { text: reply.get("text")? },
+            "threw" => Self::Threw { error: reply.get("error")? },
+            "unserializable" => Self::Unserializable,
+            "missing" => Self::Missing,
+            "timed_out" => Self::TimedOut,
+            _ => return None,
+        })
+    }
+}
+
+impl Note {
+    fn read(note: &impl PageValue) -> Option<Self> {
+        let text = |key| note.get_text(key, limits::EXCERPT);
+        Some(match text("type")?.as_str() {
+            "rejected" => Self::Rejected {
+                name: text("name")?,
+                member: text("member")?,
+                error: text("error")?,
+                message: text("message")?,
+            },
+            "legacy" => Self::Legacy { api: text("api")? },
+            "form" => Self::Form { name: text("name")? },
+            _ => return None,
+        })
+    }
+}
+
+/// What the host says on a port. One port message is a list of these.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS), ts(concrete(V = String)))]
+#[serde(tag = "type", rename_all = "snake_case")]
+#[allow(missing_docs)]
+pub enum Command<V> {
+    /// Run a tool with this JSON text as input.
+    Run {
+        call: CallId,
+        registration: RegistrationId,
+        /// For sites that know no registrations.
+        #[serde(skip)]
+        name: Rc<str>,
+        input: V,
+    },
+    /// Run a service of the page with this JSON text as input.
+    Serve { call: CallId, service: Service, input: V },
+    /// Abort a call's signal.
+    Abort { call: CallId },
+    /// Answer with a pong.
+    Ping { serial: u32 },
+    /// This link is over. With `reconnect`, knock again.
+    Release { reconnect: bool },
+}
+
+/// What a page does for the built-ins.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub enum Service {
+    /// Gives the document's address.
+    Locate,
+    /// Makes an HTTP request.
+    Request,
 }

@@ -1,25 +1,23 @@
 //! What `js/toolhoist.ts` calls.
 
-use alloc::string::String;
-
 use js_sys::{Function, Promise};
 use toolhoist_core::PageValue;
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlIFrameElement;
 
+use crate::console;
+use crate::driver::Notice;
+use crate::toolhoist::Toolhoist;
 use crate::value::Js;
-use crate::{Notice, Toolhoist};
 
 /// Smaller and quicker than the standard allocator.
 #[cfg(target_arch = "wasm32")]
 #[global_allocator]
 static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
 
-/// With no message to word, the linker drops all formatting of panics: a tenth of the download.
-#[cfg(all(target_arch = "wasm32", not(feature = "std")))]
-#[panic_handler]
-fn trap(_: &core::panic::PanicInfo) -> ! {
-    core::arch::wasm32::unreachable()
+#[wasm_bindgen(start)]
+fn report_panics() {
+    std::panic::set_hook(Box::new(|panic| console::say("error", &format!("Toolhoist: {panic}"), None)));
 }
 
 #[wasm_bindgen]
@@ -55,7 +53,7 @@ impl Handle {
     }
 
     pub fn revision(&self) -> u32 {
-        self.proxy.0.core().revision()
+        self.proxy.core().revision()
     }
 
     pub fn usage(&self) -> JsValue {
@@ -63,23 +61,23 @@ impl Handle {
     }
 
     pub fn site_url(&self) -> Option<String> {
-        Some(self.proxy.0.core().site()?.url().into())
+        Some(self.proxy.core().site()?.url().into())
     }
 
     pub fn resolve_in_site(&self, path: &str) -> Option<String> {
-        self.proxy.0.core().site()?.resolve(path)
+        self.proxy.core().site()?.resolve(path)
     }
 
     pub fn path_in_site(&self, url: &str) -> Option<String> {
-        self.proxy.0.core().site()?.path_of(&Js::resolve_url(url, url)?)
+        self.proxy.core().site()?.path_of(&Js::resolve_url(url, url)?)
     }
 
     pub fn last_seq(&self) -> u32 {
-        self.proxy.0.core().timeline().last_seq()
+        self.proxy.core().timeline().last_seq()
     }
 
     pub fn records_since(&self, seq: u32) -> JsValue {
-        Js::list(self.proxy.0.core().timeline().since(seq).map(Js::of).collect()).0
+        Js::of(&self.proxy.core().timeline().since(seq).collect::<Vec<_>>()).0
     }
 
     pub fn call(&self, name: &str, input: JsValue, options: JsValue) -> Promise {

@@ -1,15 +1,13 @@
 //! The iframe and the windows under it. These may be of another origin, so only what any origin may use is touched.
 
-use alloc::rc::Rc;
-use alloc::string::String;
-
+use gloo_events::EventListener;
 use js_sys::{Array, Reflect};
-use toolhoist_core::{Input, Leaf, PageValue, WindowMessage, wire};
+use toolhoist_core::{Input, Leaf, PageValue, WindowMessage};
 use wasm_bindgen::prelude::*;
-use web_sys::{HtmlIFrameElement, MessageEvent, MutationObserver, MutationObserverInit, Url};
+use wasm_bindgen_futures::spawn_local;
+use web_sys::{HtmlIFrameElement, MessageEvent, MutationObserver, MutationObserverInit, Url, Window};
 
-use crate::driver::Driver;
-use crate::listener::{Callback, Listener, callback};
+use crate::inbox::Inbox;
 use crate::value::Js;
 
 /// A page of the host's own origin can redefine its `parent`, so the walk up needs an end.
@@ -18,45 +16,49 @@ const DEEPEST_FRAME: u32 = 256;
 pub struct Frame {
     iframe: HtmlIFrameElement,
     src_observer: MutationObserver,
-    _on_src_change: Callback,
-    _listeners: [Listener; 2],
+    _on_src_change: Closure<dyn FnMut()>,
+    _listeners: [EventListener; 2],
 }
 
 impl Frame {
-    pub fn watch(driver: &Rc<Driver>, iframe: HtmlIFrameElement) -> Result<(), JsValue> {
-        let on_src_change = callback({
-            let driver = driver.clone();
-            move |_| driver.handle(Input::FrameNavigating)
+    pub fn watch(window: &Window, iframe: HtmlIFrameElement, inbox: &Inbox) -> Result<Self, JsValue> {
+        let on_src_change = Closure::<dyn FnMut()>::new({
+            let inbox = inbox.clone();
+            move || inbox.send(Input::FrameNavigating)
         });
         let src_observer = MutationObserver::new(on_src_change.as_ref().unchecked_ref())?;
         let watched = MutationObserverInit::new();
         watched.set_attribute_filter(&Array::of2(&"src".into(), &"srcdoc".into()));
         src_observer.observe_with_options(&iframe, &watched)?;
 
-        let on_load = Listener::new(&iframe, "load", {
-            let (driver, iframe) = (driver.clone(), iframe.clone());
-            callback(move |_| driver.handle(Input::FrameLoaded(as_leaf(&iframe))))
+        let on_load = EventListener::new(&iframe, "load", {
+            let (inbox, iframe) = (inbox.clone(), iframe.clone());
+            move |_| {
+                // Blanking an iframe fires `load` at once, and this listener must not run inside itself.
+                let (inbox, leaf) = (inbox.clone(), as_leaf(&iframe));
+                spawn_local(async move { inbox.send(Input::FrameLoaded(leaf)) });
+            }
         });
-        let on_message = Listener::new(&driver.window, "message", {
-            let (driver, iframe) = (driver.clone(), iframe.clone());
-            callback(move |event| {
+        let on_message = EventListener::new(window, "message", {
+            let (inbox, iframe) = (inbox.clone(), iframe.clone());
+            move |event| {
                 if let Some(message) = read_message(event.unchecked_ref(), &iframe) {
-                    driver.handle(Input::Window(message));
+                    inbox.send(Input::Window(message));
                 }
-            })
+            }
         });
-        let state =
-            if awaits_first_page(&iframe) { Input::FrameNavigating } else { Input::FrameLoaded(as_leaf(&iframe)) };
-        if let Some(attachment) = driver.attachment() {
-            let frame = Self { iframe, src_observer, _on_src_change: on_src_change, _listeners: [on_load, on_message] };
-            attachment.frame.replace(Some(frame));
-        }
-        driver.handle(state);
-        Ok(())
+        Ok(Self { iframe, src_observer, _on_src_change: on_src_change, _listeners: [on_load, on_message] })
     }
 
-    pub fn window(&self) -> Option<Js> {
-        window_of(&self.iframe)
+    /// What the iframe is doing as the proxy comes.
+    pub fn state(&self) -> Input<Js> {
+        if awaits_first_page(&self.iframe) { Input::FrameNavigating } else { Input::FrameLoaded(as_leaf(&self.iframe)) }
+    }
+
+    pub fn post_to_all(&self, message: &Js) {
+        if let Some(window) = window_of(&self.iframe) {
+            post_down_from(&window, message);
+        }
     }
 
     pub fn take_src_change(&self) -> bool {
@@ -107,11 +109,10 @@ fn children(window: &Js) -> impl Iterator<Item = Js> {
 fn read_message(event: &MessageEvent, iframe: &HtmlIFrameElement) -> Option<WindowMessage<Js>> {
     let (top, frame) = (window_of(iframe)?, Js(event.source()?.into()));
     let ancestry =
-        core::iter::successors(Some(frame.clone()), |window| window.get("parent").filter(|parent| parent != window));
+        std::iter::successors(Some(frame.clone()), |window| window.get("parent").filter(|parent| parent != window));
     let (depth, _) = (0..DEEPEST_FRAME).zip(ancestry).find(|(_, window)| *window == top)?;
-    let data = Some(Js(event.data())).filter(wire::is_handshake)?;
     let port = Js(event.ports().into()).items().next();
-    Some(WindowMessage { frame, depth, origin: event.origin(), data, port })
+    Some(WindowMessage { frame, depth, origin: event.origin(), data: Js(event.data()), port })
 }
 
 pub fn post(window: &Js, message: &Js, origin: &str) {
@@ -119,9 +120,9 @@ pub fn post(window: &Js, message: &Js, origin: &str) {
     window.invoke("postMessage", &[&message.0, &origin.into()]);
 }
 
-pub fn post_to_all(window: &Js, message: &Js) {
+fn post_down_from(window: &Js, message: &Js) {
     post(window, message, "*");
     for child in children(window) {
-        post_to_all(&child, message);
+        post_down_from(&child, message);
     }
 }

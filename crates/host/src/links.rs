@@ -3,69 +3,63 @@
 //! A lone command is posted at once. Commands that follow before the guest has answered wait for the next task, so a
 //! burst of calls travels as a few messages.
 
-use alloc::boxed::Box;
-use alloc::rc::Rc;
-use alloc::vec::Vec;
-use core::cell::{Cell, RefCell};
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
 
-use js_sys::Array;
 use toolhoist_core::wire::Command;
-use toolhoist_core::{DocumentId, Input};
+use toolhoist_core::{DocumentId, Input, PageValue};
 use wasm_bindgen::prelude::*;
 
-use crate::driver::Driver;
-use crate::listener::Port;
+use crate::inbox::Inbox;
 use crate::next_task::NextTask;
+use crate::port::Port;
 use crate::value::Js;
-
-#[wasm_bindgen]
-extern "C" {
-    /// An array that takes a whole command in one crossing.
-    type Outbox;
-    #[wasm_bindgen(method)]
-    fn push(this: &Outbox, kind: u32, id: u32, registration: u32, body: &JsValue);
-}
 
 struct Link {
     document: DocumentId,
     port: Port,
-    outbox: Cell<Option<Outbox>>,
+    outbox: RefCell<Vec<Command<Js>>>,
     awaits_answer: Rc<Cell<bool>>,
     is_flush_planned: Cell<bool>,
 }
 
 impl Link {
     fn flush(&self) {
-        if let Some(outbox) = self.outbox.take() {
-            self.port.post(&outbox);
+        let commands = self.outbox.take();
+        if !commands.is_empty() {
+            self.port.post(&Js::of(&commands).0);
             self.awaits_answer.set(true);
         }
     }
 }
 
-#[derive(Default)]
-pub struct Links(RefCell<Vec<Rc<Link>>>);
+pub struct Links {
+    links: RefCell<Vec<Rc<Link>>>,
+    inbox: Inbox,
+}
 
 impl Links {
-    pub fn open(&self, driver: &Rc<Driver>, document: DocumentId, port: Js) {
+    pub fn new(inbox: Inbox) -> Self {
+        Self { links: RefCell::default(), inbox }
+    }
+
+    pub fn open(&self, document: DocumentId, port: Js) {
         let awaits_answer = Rc::new(Cell::new(false));
         let port = Port::new(port.0.unchecked_into(), {
-            let (driver, awaits_answer) = (driver.clone(), awaits_answer.clone());
+            let (inbox, awaits_answer) = (self.inbox.clone(), awaits_answer.clone());
             move |data| {
                 awaits_answer.set(false);
-                driver.handle(Input::Port { document, data: Js(data) });
+                inbox.send(Input::Port { document, data: Js(data) });
             }
         });
-        let link = Link { document, port, outbox: Cell::new(None), awaits_answer, is_flush_planned: Cell::new(false) };
-        self.0.borrow_mut().push(Rc::new(link));
+        let link =
+            Link { document, port, outbox: RefCell::default(), awaits_answer, is_flush_planned: Cell::new(false) };
+        self.links.borrow_mut().push(Rc::new(link));
     }
 
     pub fn send(&self, document: DocumentId, command: Command<Js>, next_task: &NextTask) {
         let Some(link) = self.find(document) else { return };
-        let ([kind, id, registration], body) = command.encode();
-        let outbox = link.outbox.take().unwrap_or_else(|| Array::new().unchecked_into());
-        outbox.push(kind, id, registration, body.as_ref().map_or(&JsValue::NULL, |body| &body.0));
-        link.outbox.set(Some(outbox));
+        link.outbox.borrow_mut().push(command);
         if !link.awaits_answer.get() {
             link.flush();
         } else if !link.is_flush_planned.replace(true) {
@@ -80,10 +74,10 @@ impl Links {
         if let Some(link) = self.find(document) {
             link.flush();
         }
-        self.0.borrow_mut().retain(|link| link.document != document);
+        self.links.borrow_mut().retain(|link| link.document != document);
     }
 
     fn find(&self, document: DocumentId) -> Option<Rc<Link>> {
-        self.0.borrow().iter().find(|link| link.document == document).cloned()
+        self.links.borrow().iter().find(|link| link.document == document).cloned()
     }
 }

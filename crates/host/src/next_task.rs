@@ -1,16 +1,13 @@
 //! Runs work in a task of its own, as soon as the browser allows.
 
-use alloc::boxed::Box;
-use alloc::rc::Rc;
-use alloc::vec::Vec;
-use core::cell::RefCell;
+use std::cell::RefCell;
+use std::rc::Rc;
 
 use js_sys::Array;
-use toolhoist_core::PageValue;
 use wasm_bindgen::prelude::*;
 use web_sys::{MessageChannel, MessagePort};
 
-use crate::listener::Port;
+use crate::port::Port;
 use crate::value::Js;
 
 type Jobs = RefCell<Vec<Box<dyn FnOnce()>>>;
@@ -33,7 +30,7 @@ impl NextTask {
         let channel = MessageChannel::new()?;
         // Chromium traces a navigation back to the tool call behind it, through promises, timers and ports, and then
         // gives a DevTools client the new page in place of the call's result. It loses the trail at a transferred port.
-        let transfer = Js::object(&[("transfer", Js(Array::of1(&channel.port1()).into()))]);
+        let transfer = Js::with("transfer", Array::of1(&channel.port1()));
         let receiver = structured_clone(&channel.port1(), &transfer.0);
         let jobs = Rc::new(Jobs::default());
         let due = jobs.clone();

@@ -1,19 +1,19 @@
 //! The top page's `modelContext`, of which only `registerTool` is assumed. It is never patched.
 
-use alloc::boxed::Box;
-use alloc::rc::Rc;
-use alloc::string::String;
-use core::cell::{Cell, RefCell};
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
 
+use futures::FutureExt;
+use futures::channel::oneshot;
 use js_sys::{Function, Promise};
 use litemap::LiteMap;
-use toolhoist_core::{Caller, Input, PageValue, SlotId};
+use toolhoist_core::{Input, PageValue, Rejection, SlotId, limits};
 use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::{future_to_promise, spawn_local};
 use web_sys::{AbortController, AbortSignal, Window};
 
-use crate::callers;
-use crate::deferred::{Deferred, deferred};
-use crate::driver::Driver;
+use crate::inbox::Inbox;
+use crate::task::outcome_of;
 use crate::value::Js;
 
 struct Registration {
@@ -23,12 +23,22 @@ struct Registration {
     is_accepted: bool,
 }
 
+struct Attempt {
+    context: Js,
+    slot: SlotId,
+    name: Js,
+    descriptor: Js,
+    signal: AbortSignal,
+}
+
 pub struct TopPage {
     context: RefCell<Option<Js>>,
     registrations: RefCell<LiteMap<SlotId, Box<Registration>>>,
     /// Takes a name, an input and options. The page's collector owns it, since an agent may keep it past `detach`.
     execute: Function,
-    hold: Cell<Option<Deferred>>,
+    /// Dropping it ends the top page's wait for tools.
+    hold: Cell<Option<oneshot::Sender<()>>>,
+    inbox: Inbox,
 }
 
 fn find_context(window: &Window) -> Option<Js> {
@@ -38,19 +48,19 @@ fn find_context(window: &Window) -> Option<Js> {
 }
 
 impl TopPage {
-    pub fn new(driver: &Rc<Driver>) -> Self {
-        let context = RefCell::new(find_context(&driver.window));
-        let driver = driver.clone();
-        let execute =
-            Closure::<dyn Fn(String, JsValue, JsValue) -> Promise>::new(move |name: String, input, options| {
-                callers::call(&driver, &name, Js(input), &Js(options), Caller::Agent)
-            });
-        Self {
-            context,
+    pub fn new(
+        window: &Window,
+        execute: impl Fn(String, JsValue, JsValue) -> Promise + 'static,
+        inbox: Inbox,
+    ) -> Rc<Self> {
+        let execute = Closure::<dyn Fn(String, JsValue, JsValue) -> Promise>::new(execute);
+        Rc::new(Self {
+            context: RefCell::new(find_context(window)),
             registrations: RefCell::default(),
             execute: execute.into_js_value().unchecked_into(),
             hold: Cell::new(None),
-        }
+            inbox,
+        })
     }
 
     /// Whether there is a context now where there was none.
@@ -59,11 +69,11 @@ impl TopPage {
             && find_context(window).is_some_and(|found| self.context.replace(Some(found)).is_none())
     }
 
-    pub fn publish(&self, driver: &Rc<Driver>, slot: SlotId, name: &str, mut descriptor: Js) {
+    pub fn publish(self: &Rc<Self>, slot: SlotId, name: &str, mut descriptor: Js) {
         let (Some(context), Some(top_name), Ok(controller)) =
             (self.context(), descriptor.get("name"), AbortController::new())
         else {
-            return driver.handle(Input::Published(slot));
+            return self.inbox.send(Input::Published(slot));
         };
         descriptor.set("execute", Js(self.execute.bind1(&JsValue::UNDEFINED, &name.into()).into()));
         let attempt = Attempt { context, slot, name: top_name.clone(), descriptor, signal: controller.signal() };
@@ -71,11 +81,8 @@ impl TopPage {
         self.registrations.borrow_mut().insert(slot, Box::new(registration));
         // Firefox's context, known by its `unregisterTool`, replaces a tool of the same name without a word.
         match attempt.context.get("unregisterTool").and_then(|_| attempt.context.invoke("getTools", &[])) {
-            Some(held) => driver.after(
-                held,
-                Box::new(move |driver, held| attempt.register_unless_held(driver, &Js(held.unwrap_or_default()))),
-            ),
-            None => attempt.register(driver),
+            Some(held) => spawn_local(self.clone().register_unless_held(attempt, held)),
+            None => self.register(attempt),
         }
     }
 
@@ -89,14 +96,11 @@ impl TopPage {
     }
 
     pub fn hold(&self, held: bool) {
-        if let Some(resolver) = self.hold.take() {
-            resolver.resolve(&JsValue::UNDEFINED);
-        }
-        if let Some(context) = self.context().filter(|_| held) {
-            let resolver = deferred();
-            let promise = resolver.promise();
-            self.hold.set(Some(resolver));
-            context.invoke("waitForToolsUntil", &[&promise]);
+        self.hold.take();
+        if let Some(context) = self.context().filter(|context| held && context.get("waitForToolsUntil").is_some()) {
+            let (hold, released) = oneshot::channel();
+            self.hold.set(Some(hold));
+            context.invoke("waitForToolsUntil", &[&future_to_promise(released.map(|_| Ok(JsValue::UNDEFINED)))]);
         }
     }
 
@@ -104,10 +108,35 @@ impl TopPage {
         self.context.borrow().clone()
     }
 
-    /// For contexts older than the `signal` option.
-    fn unregister_by_name(&self, name: &Js) {
-        if let Some(context) = self.context() {
-            context.invoke("unregisterTool", &[&name.0]);
+    async fn register_unless_held(self: Rc<Self>, attempt: Attempt, held: Result<JsValue, JsValue>) {
+        let held = Js(outcome_of(held).await.unwrap_or_default());
+        if held.items().any(|tool| tool.get("name").as_ref() == Some(&attempt.name)) {
+            self.inbox.send(Input::PublishFailed { slot: attempt.slot, rejection: Rejection::NameTaken });
+        } else if !attempt.signal.aborted() {
+            self.register(attempt);
+        }
+    }
+
+    fn register(self: &Rc<Self>, attempt: Attempt) {
+        let Attempt { context, slot, name, descriptor, signal } = attempt;
+        let options = Js::with("signal", signal);
+        match context.invoke("registerTool", &[&descriptor.0, &options.0]).unwrap_or(Err(JsValue::UNDEFINED)) {
+            Ok(pending) if Js(pending.clone()).get("then").is_some() => {
+                let (page, answer) = (self.clone(), outcome_of(Ok(pending)));
+                spawn_local(async move { page.answered(slot, &name, answer.await) });
+            }
+            // An older context answers at once, and the next effect may already depend on that.
+            answer => self.answered(slot, &name, answer),
+        }
+    }
+
+    fn answered(&self, slot: SlotId, name: &Js, answer: Result<JsValue, JsValue>) {
+        match answer {
+            Ok(_) => {
+                self.accept(slot, name);
+                self.inbox.send(Input::Published(slot));
+            }
+            Err(thrown) => self.inbox.send(Input::PublishFailed { slot, rejection: rejection(thrown) }),
         }
     }
 
@@ -121,48 +150,20 @@ impl TopPage {
             self.unregister_by_name(name);
         }
     }
-}
 
-struct Attempt {
-    context: Js,
-    slot: SlotId,
-    name: Js,
-    descriptor: Js,
-    signal: AbortSignal,
-}
-
-impl Attempt {
-    fn register_unless_held(self, driver: &Rc<Driver>, held: &Js) {
-        if held.items().any(|tool| tool.get("name").as_ref() == Some(&self.name)) {
-            driver.handle(Input::PublishFailed {
-                slot: self.slot,
-                error: Js::object(&[("name", Js::text("InvalidStateError"))]),
-            });
-        } else if !self.signal.aborted() {
-            self.register(driver);
-        }
-    }
-
-    fn register(self, driver: &Rc<Driver>) {
-        let Self { context, slot, name, descriptor, signal } = self;
-        let options = Js::object(&[("signal", Js(signal.into()))]);
-        match context.invoke("registerTool", &[&descriptor.0, &options.0]).unwrap_or(Err(JsValue::UNDEFINED)) {
-            Ok(pending) if Js(pending.clone()).get("then").is_some() => {
-                driver.after(Ok(pending), Box::new(move |driver, result| answered(driver, slot, &name, result)));
-            }
-            // An older context answers at once, and the next effect may already depend on that.
-            result => answered(driver, slot, &name, result),
+    /// For contexts older than the `signal` option.
+    fn unregister_by_name(&self, name: &Js) {
+        if let Some(context) = self.context() {
+            context.invoke("unregisterTool", &[&name.0]);
         }
     }
 }
 
-fn answered(driver: &Rc<Driver>, slot: SlotId, name: &Js, result: Result<JsValue, JsValue>) {
-    match (result, driver.attachment()) {
-        (Ok(_), Some(attachment)) => {
-            attachment.top_page.accept(slot, name);
-            driver.handle(Input::Published(slot));
-        }
-        (Err(error), Some(_)) => driver.handle(Input::PublishFailed { slot, error: Js(error).describe_throw() }),
-        (_, None) => {}
+fn rejection(thrown: JsValue) -> Rejection {
+    let error = Js::describe_throw(thrown);
+    // The name and description were checked, which leaves a duplicate as the only cause of this error.
+    match error.get_text("name", limits::EXCERPT).as_deref() {
+        Some("InvalidStateError") => Rejection::NameTaken,
+        _ => Rejection::Other(error.get_text("message", limits::EXCERPT)),
     }
 }

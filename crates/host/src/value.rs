@@ -1,10 +1,10 @@
 //! JavaScript values as the core sees them.
 
-use alloc::string::String;
-use alloc::vec::Vec;
+use std::cell::RefCell;
 
 use js_sys::{Array, JSON, JsString, Object, Reflect, Uint8Array};
-use spin::Mutex;
+use serde::Serialize;
+use serde_wasm_bindgen::Serializer;
 use toolhoist_core::{Kind, PageValue};
 use wasm_bindgen::prelude::*;
 use web_sys::Url;
@@ -19,19 +19,21 @@ extern "C" {
     fn encode(this: &TextEncoder, text: &JsString) -> Uint8Array;
 }
 
-#[derive(Clone, PartialEq)]
-pub struct Js(pub JsValue);
+#[derive(Clone, PartialEq, Serialize)]
+#[serde(transparent)]
+pub struct Js(#[serde(with = "serde_wasm_bindgen::preserve")] pub JsValue);
 
 /// Making a JavaScript string costs more than the lookup that it is for, so each key is made once.
-pub fn interned(key: &'static str) -> JsValue {
-    static KEYS: Mutex<Vec<(&str, JsValue)>> = Mutex::new(Vec::new());
-    let mut keys = KEYS.lock();
-    if let Some((_, known)) = keys.iter().find(|(known, _)| core::ptr::eq(*known, key)) {
-        return known.clone();
-    }
-    let made = JsValue::from_str(key);
-    keys.push((key, made.clone()));
-    made
+fn interned(key: &'static str) -> JsValue {
+    thread_local!(static KEYS: RefCell<Vec<(&'static str, JsValue)>> = const { RefCell::new(Vec::new()) });
+    KEYS.with_borrow_mut(|keys| {
+        if let Some((_, known)) = keys.iter().find(|(known, _)| std::ptr::eq(*known, key)) {
+            return known.clone();
+        }
+        let made = JsValue::from_str(key);
+        keys.push((key, made.clone()));
+        made
+    })
 }
 
 impl Js {
@@ -39,12 +41,19 @@ impl Js {
         self.0.is_string().then(|| self.0.unchecked_ref())
     }
 
+    /// An object with one member.
+    pub fn with(key: &'static str, member: impl Into<JsValue>) -> Self {
+        let mut object = Self(Object::new().into());
+        object.set(key, Self(member.into()));
+        object
+    }
+
     /// A thrown value as plain data, read here because its getters are the page's code and may call back in.
-    pub fn describe_throw(self) -> Self {
-        if self.0.is_string() {
-            return Self::object(&[("message", self)]);
+    pub fn describe_throw(thrown: JsValue) -> Self {
+        if thrown.is_string() {
+            return Self::with("message", thrown);
         }
-        self.pick(&["name", "message", "code", "status"])
+        Self(thrown).pick(&["name", "message", "code", "status"])
     }
 
     /// Calls a method that may be missing or may throw. The result is `None` if it is missing.
@@ -56,28 +65,9 @@ impl Js {
 }
 
 impl PageValue for Js {
-    fn text(text: &str) -> Self {
-        Self(text.into())
-    }
-
-    fn number(number: f64) -> Self {
-        Self(number.into())
-    }
-
-    fn flag(flag: bool) -> Self {
-        Self(flag.into())
-    }
-
-    fn list(items: Vec<Self>) -> Self {
-        Self(items.iter().map(|item| &item.0).collect::<Array>().into())
-    }
-
-    fn object(members: &[(&'static str, Self)]) -> Self {
-        let mut object = Self(Object::new().into());
-        for (key, value) in members {
-            object.set(key, value.clone());
-        }
-        object
+    fn of(data: &(impl Serialize + ?Sized)) -> Self {
+        // It fails only on a key that is no text or an integer past 2^53, and the proxy's data has neither.
+        Self(data.serialize(&Serializer::new().serialize_maps_as_objects(true)).unwrap_or_default())
     }
 
     fn resolve_url(url: &str, base: &str) -> Option<String> {
@@ -130,12 +120,11 @@ impl PageValue for Js {
         (0..length).map(|index| Self(list.get(index)))
     }
 
-    fn entries(&self) -> Vec<(Self, Self)> {
+    fn keys(&self) -> Vec<String> {
         if !self.0.is_object() {
             return Vec::new();
         }
-        let pairs = Object::entries(self.0.unchecked_ref::<Object>());
-        pairs.iter().map(Array::unchecked_from_js).map(|pair| (Self(pair.get(0)), Self(pair.get(1)))).collect()
+        Object::keys(self.0.unchecked_ref::<Object>()).iter().filter_map(|key| key.as_string()).collect()
     }
 
     fn get(&self, key: &'static str) -> Option<Self> {
@@ -146,12 +135,8 @@ impl PageValue for Js {
     }
 
     fn set(&mut self, key: &'static str, value: Self) {
-        self.replace(&Self(interned(key)), value);
-    }
-
-    fn replace(&mut self, key: &Self, value: Self) {
         // It fails only on a primitive, which has no members to lose.
-        drop(Reflect::set(&self.0, &key.0, &value.0));
+        drop(Reflect::set(&self.0, &interned(key), &value.0));
     }
 
     fn parse(&self) -> Option<Self> {

@@ -18,9 +18,9 @@ fn the_gateway_opens_with_the_first_tool_past_the_budget_and_stays() {
     page.register(document, [tool("e")]);
     assert_eq!(page.top_names(), ["a", "b", LIST, CALL]);
     assert_eq!(page.standings(), ["a", "b", "c:over_budget", "d:over_budget", "e:over_budget"]);
-    page.say(document, WITHDRAW, 1, Value::Null);
+    page.say(document, withdraw(1));
     assert_eq!(page.top_names(), ["b", LIST, CALL, "c"]);
-    page.say(document, GOODBYE, 0, Value::Null);
+    page.say(document, GOODBYE);
     assert_eq!(page.top_names(), [LIST, CALL]);
     assert_eq!(page.peak.0, 4);
 }
@@ -94,7 +94,7 @@ fn the_call_tool_reaches_every_tool_that_is_not_dropped() {
 #[test]
 fn the_gateway_waits_for_a_page_that_is_loading() {
     let (mut page, old) = Page::offering(json!({ "budget": { "tools": 0 } }), &["old"]);
-    page.say(old, GOODBYE, 0, Value::Null);
+    page.say(old, GOODBYE);
     let [list, call, miss] =
         [(LIST, ""), (CALL, "new"), (CALL, "old")].map(|(name, tool)| page.call(name, json!({ "tool": tool })));
     assert!(page.results.is_empty());

@@ -65,11 +65,11 @@ fn urls_are_judged_after_normalising() {
 fn navigate_answers_once_the_new_page_has_loaded() {
     let (mut page, old) = nested_site();
     let call = page.call(NAVIGATE, json!({ "path": "/wp-admin" }));
-    page.say(old, GOODBYE, 0, Value::Null);
+    page.say(old, GOODBYE);
     let new = page.hello("site", 1, "/scope:x/wp-admin/");
     page.register(new, [tool("new"), tool("playground_x")]);
     assert_eq!(page.fate(call), "pending");
-    page.say(new, LOADING, 0, Value::Null);
+    page.say(new, LOADED);
     assert_eq!(page.results[&call], json!({ "url": "/wp-admin/", "tools": ["new"] }));
 }
 
@@ -85,7 +85,7 @@ fn navigate_says_so_when_the_page_stayed() {
 #[test]
 fn on_a_page_with_no_guest_only_navigate_works() {
     let (mut page, site) = nested_site();
-    page.say(site, GOODBYE, 0, Value::Null);
+    page.say(site, GOODBYE);
     page.pass(1_000.0);
     for name in [CURRENT_URL, REQUEST] {
         assert_eq!(page.ask(name, json!({ "url": "/" }))["error"]["code"], "unavailable");
@@ -109,13 +109,13 @@ fn a_response_from_outside_the_site_is_withheld() {
     for (landed, fate) in [("/scope:x/b", "ok"), ("/scope:y/b", "tool_error/unknown")] {
         let (mut page, site) = nested_site();
         let call = page.call(REQUEST, json!({ "url": "/a", "siteUrl": "https://site.example/", "method": "POST" }));
-        let [(to, Command::Request { request, .. })] = &page.sent[..] else { panic!("no request") };
+        let [(to, Command::Serve { input: request, .. })] = &page.sent[..] else { panic!("no request") };
         let expected =
             json!({ "url": format!("{SITE}/scope:x/a"), "siteUrl": format!("{SITE}/scope:x/"), "method": "POST" });
         assert_eq!((*to, text(request)), (site, expected.to_string().as_str()));
         let response =
             json!({ "url": format!("{SITE}{landed}"), "text": "BODY", "httpStatusCode": 200, "headers": {} });
-        page.say(site, JSON_TEXT, call.0, json!(response.to_string()));
+        page.reply(site, call, json_text(json!(response.to_string())));
         assert_eq!(page.fate(call), fate);
         assert_eq!(
             page.results[&call] == json!({ "text": "BODY", "httpStatusCode": 200, "headers": {} }),

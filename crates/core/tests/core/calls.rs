@@ -1,5 +1,5 @@
 use serde_json::{Value, json};
-use toolhoist_core::wire::Command;
+use toolhoist_core::wire::{Command, Reply};
 use toolhoist_core::{Effect, Input};
 
 use crate::page::*;
@@ -9,40 +9,24 @@ const MIB: usize = 1024 * 1024;
 #[test]
 fn each_reply_has_its_fate() {
     let cases = [
-        (PRIMITIVE, json!("text"), "ok"),
-        (JSON_TEXT, json!("{}"), "ok"),
-        (PRIMITIVE, json!("é".repeat(8 * MIB)), "ok"),
-        (PRIMITIVE, json!("é".repeat(8 * MIB) + "x"), "too_large/unknown"),
-        (JSON_TEXT, json!("{"), "unserializable/unknown"),
-        (PRIMITIVE, json!({ "an": "object" }), "unserializable/unknown"),
-        (THREW, Value::Null, "tool_error/failed"),
-        (THREW, json!({ "outcome": "unknown" }), "tool_error/unknown"),
-        (THREW, json!({ "outcome": "not_run" }), "tool_error/failed"),
-        (MISSING, Value::Null, "unknown_tool/not_run"),
+        (primitive(json!("text")), "ok"),
+        (json_text(json!("{}")), "ok"),
+        (primitive(json!("é".repeat(8 * MIB))), "ok"),
+        (primitive(json!("é".repeat(8 * MIB) + "x")), "too_large/unknown"),
+        (json_text(json!("{")), "unserializable/unknown"),
+        (primitive(json!({ "an": "object" })), "unserializable/unknown"),
+        (threw(Value::Null), "tool_error/failed"),
+        (threw(json!({ "outcome": "unknown" })), "tool_error/unknown"),
+        (threw(json!({ "outcome": "not_run" })), "tool_error/failed"),
+        (Reply::Missing, "unknown_tool/not_run"),
+        (Reply::TimedOut, "timeout/unknown"),
     ];
-    for (index, (kind, body, fate)) in cases.into_iter().enumerate() {
+    for (index, (reply, fate)) in cases.into_iter().enumerate() {
         let (mut page, document) = Page::offering(json!({}), &["a"]);
         let call = page.call("a", json!({}));
-        page.say(document, kind, call.0, body);
+        page.reply(document, call, reply);
         assert_eq!(page.fate(call), fate, "case {index}");
     }
-}
-
-#[test]
-fn a_failure_has_the_documented_shape_and_nothing_more() {
-    let (mut page, document) = Page::offering(json!({}), &["a"]);
-    let call = page.call("a", json!({}));
-    page.say(
-        document,
-        THREW,
-        call.0,
-        json!({ "message": "No.", "code": "rest_forbidden", "status": 403, "stack": "at x" }),
-    );
-    let error = json!({ "code": "tool_error", "message": "No.", "outcome": "failed", "details": { "code": "rest_forbidden", "status": 403 } });
-    assert_eq!(
-        page.results[&call],
-        json!({ "isError": true, "content": [{ "type": "text", "text": "No." }], "error": error })
-    );
 }
 
 #[test]
@@ -68,7 +52,7 @@ fn the_call_after_10000_pending_is_busy_until_one_ends() {
     let calls: Vec<_> = (0..10_001).map(|_| page.call("a", json!({}))).collect();
     assert_eq!([page.fate(calls[9_999]), page.fate(calls[10_000])], ["pending", "busy/not_run"]);
     assert_eq!(page.count(|effect| matches!(effect, Effect::Wake(_))), 1);
-    page.say(document, PRIMITIVE, calls[0].0, Value::Null);
+    page.reply(document, calls[0], primitive(Value::Null));
     let next = page.call("a", json!({}));
     assert_eq!(page.fate(next), "pending");
 }
@@ -78,8 +62,8 @@ fn only_the_document_that_runs_a_call_can_answer_it() {
     let (mut page, document) = Page::offering(json!({}), &["a"]);
     let other = page.load("preview", 1, "/", &[]);
     let call = page.call("a", json!({}));
-    page.say(other, PRIMITIVE, call.0, json!("forged"));
-    page.say(document, PRIMITIVE, call.0, json!("real"));
+    page.reply(other, call, primitive(json!("forged")));
+    page.reply(document, call, primitive(json!("real")));
     assert_eq!(page.results[&call], "real");
 }
 
@@ -89,7 +73,7 @@ fn a_result_that_the_next_hello_overtook_is_delivered_for_a_second() {
     let [answered, lost] = [(); 2].map(|()| page.call("a", json!({})));
     page.load("site", 0, "/next", &["a"]);
     page.pass(999.0);
-    page.say(old, PRIMITIVE, answered.0, json!("done"));
+    page.reply(old, answered, primitive(json!("done")));
     assert_eq!([page.fate(answered), page.fate(lost)], ["ok", "pending"]);
     page.pass(1.0);
     assert_eq!(page.fate(lost), "navigated/unknown");
@@ -107,9 +91,9 @@ fn cancellation_timeout_and_detach_abort_the_tool() {
             "timeout" => page.pass(100.0),
             _ => page.handle(Input::Detach),
         }
-        page.say(document, PRIMITIVE, call.0, json!("late"));
+        page.reply(document, call, primitive(json!("late")));
         assert_eq!(page.fate(call), format!("{code}/unknown"));
-        assert!(page.sent.contains(&(document, Command::Abort(call))));
+        assert!(page.sent.contains(&(document, Command::Abort { call })));
     }
 }
 
@@ -128,9 +112,9 @@ fn the_deadline_pauses_while_a_person_is_asked_for_five_minutes_in_all() {
         let (mut page, document) = Page::offering(json!({ "timeoutMs": 100 }), &["a"]);
         let call = page.call("a", json!({}));
         for pause in pauses {
-            page.say(document, ASKING, call.0, json!(true));
+            page.say(document, Message::Asking { call, began: true });
             page.pass(pause);
-            page.say(document, ASKING, call.0, json!(false));
+            page.say(document, Message::Asking { call, began: false });
         }
         page.pass(lifetime - page.now - 1.0);
         assert_eq!(page.fate(call), "pending");
@@ -158,7 +142,7 @@ fn a_call_runs_only_with_consent_and_only_in_the_registration_that_was_asked_abo
         match meanwhile {
             "navigation" => drop(page.load("site", 0, "/next", &["a"])),
             "new registration" => {
-                page.say(document, WITHDRAW, registration, Value::Null);
+                page.say(document, withdraw(registration));
                 page.register(document, [tool("a")]);
             }
             "cancellation" => page.handle(Input::Cancel(call)),
@@ -179,24 +163,11 @@ fn a_call_runs_only_with_consent_and_only_in_the_registration_that_was_asked_abo
 fn payloads_and_error_messages_are_recorded_only_on_request() {
     for is_on in [false, true] {
         let (mut page, document) = Page::offering(json!({ "recordPayloads": is_on }), &["a"]);
-        for (kind, body) in [(JSON_TEXT, json!(r#"["SECRET"]"#)), (THREW, json!({ "message": "SECRET".repeat(100) }))] {
+        for reply in [json_text(r#"["SECRET"]"#), threw(json!({ "message": "SECRET".repeat(100) }))] {
             let call = page.call("a", json!({ "password": "SECRET" }));
-            page.say(document, kind, call.0, body);
+            page.reply(document, call, reply);
         }
         let recorded = json!(page.records("call")).to_string();
         assert_eq!(recorded.matches("SECRET").count(), if is_on { 53 } else { 0 });
-    }
-}
-
-#[test]
-fn playgrounds_own_timeout_is_not_taken_for_a_failed_tool() {
-    for (message, fate) in
-        [("The WebMCP tool \"a\" did not respond within 60 seconds.", "timeout/unknown"), ("No.", "tool_error/failed")]
-    {
-        let mut page = Page::new(json!({}));
-        page.handle(Input::List(json!([tool("a")])));
-        let call = page.call("a", json!({}));
-        page.say(page.runs(call)[0], THREW, call.0, json!({ "message": message }));
-        assert_eq!(page.fate(call), fate);
     }
 }

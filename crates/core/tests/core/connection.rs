@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 use toolhoist_core::timeline::redact_url;
-use toolhoist_core::wire::Command;
+use toolhoist_core::wire::{Command, VERSION};
 use toolhoist_core::{Effect, Input};
 
 use crate::page::*;
@@ -12,12 +12,12 @@ fn invitations(page: &Page) -> usize {
 #[test]
 fn only_a_listed_origin_of_this_version_is_invited() {
     let cases = [
-        (SITE, json!(1), None),
-        ("https://site.example:8443", json!(1), Some("origin_not_listed")),
-        ("https://site.example.evil.example", json!(1), Some("origin_not_listed")),
-        ("null", json!(1), Some("origin_not_listed")),
-        (SITE, json!(2), Some("version_mismatch")),
-        (SITE, json!("1"), Some("version_mismatch")),
+        (SITE, json!(VERSION), None),
+        ("https://site.example:8443", json!(VERSION), Some("origin_not_listed")),
+        ("https://site.example.evil.example", json!(VERSION), Some("origin_not_listed")),
+        ("null", json!(VERSION), Some("origin_not_listed")),
+        (SITE, json!(VERSION + 1), Some("version_mismatch")),
+        (SITE, json!(VERSION.to_string()), Some("version_mismatch")),
     ];
     for (origin, version, refusal) in cases {
         let mut page = Page::new(json!({}));
@@ -31,7 +31,7 @@ fn only_a_listed_origin_of_this_version_is_invited() {
 fn a_hello_needs_a_listed_origin_and_this_proxys_token() {
     for (origin, token, ports) in [(SITE, TOKEN, 1), ("https://other.example", TOKEN, 0), (SITE, TOKEN + 1, 0)] {
         let mut page = Page::new(json!({}));
-        page.post("site", 0, origin, json!({ "toolhoist": 1, "type": "hello", "proxy": token }));
+        page.post("site", 0, origin, json!({ "toolhoist": VERSION, "type": "hello", "proxy": token }));
         assert_eq!(page.ports.len(), ports, "{origin} {token}");
     }
 }
@@ -40,7 +40,7 @@ fn a_hello_needs_a_listed_origin_and_this_proxys_token() {
 fn a_repeated_refusal_is_recorded_and_said_once() {
     let mut page = Page::new(json!({}));
     for _ in 0..3 {
-        page.post("site", 0, SITE, json!({ "toolhoist": 1, "type": "unlisted", "proxy": TOKEN }));
+        page.post("site", 0, SITE, json!({ "toolhoist": VERSION, "type": "unlisted", "proxy": TOKEN }));
     }
     let [refusal] = &page.records("refused")[..] else { panic!("not one record") };
     assert!(text(&refusal["remedy"]).contains("data-hosts"));
@@ -51,7 +51,7 @@ fn a_repeated_refusal_is_recorded_and_said_once() {
 fn a_document_cannot_claim_an_address_on_another_origin() {
     let mut page = Page::new(json!({}));
     for (frame, url) in [("a", "https://bank.example/"), ("b", "javascript:1"), ("c", "https://site.example/x")] {
-        page.post(frame, 1, SITE, json!({ "toolhoist": 1, "type": "hello", "proxy": TOKEN, "url": url }));
+        page.post(frame, 1, SITE, json!({ "toolhoist": VERSION, "type": "hello", "proxy": TOKEN, "url": url }));
     }
     let urls: Vec<Value> = page.records("document").iter().map(|record| record["url"].clone()).collect();
     assert_eq!(urls, ["https://site.example/", "https://site.example/", "https://site.example/x"]);
@@ -70,14 +70,13 @@ fn the_65th_document_is_released_but_a_reload_at_the_limit_is_admitted() {
 
 #[test]
 fn a_malformed_message_is_refused_and_the_document_carries_on() {
-    let register = tool("again").to_string();
     for data in [
         json!("text"),
-        json!([99, 0, 0]),
-        json!([0, 1]),
-        json!([8, -1, 0]),
-        json!([REGISTER, 1, register]),
-        json!([NOTE, 0, {}]),
+        json!([{ "type": "unheard_of" }]),
+        json!([{ "type": "register", "registration": 5 }]),
+        json!([{ "type": "pong", "serial": -1 }]),
+        json!([register(1, &tool("again"))]),
+        json!([{ "type": "note", "note": {} }]),
     ] {
         let (mut page, document) = Page::offering(json!({}), &["kept"]);
         page.handle(Input::Port { document, data: data.clone() });

@@ -1,5 +1,5 @@
 use serde_json::{Value, json};
-use toolhoist_core::{Effect, Input};
+use toolhoist_core::{Effect, Input, Rejection};
 
 use crate::page::*;
 
@@ -144,10 +144,10 @@ fn a_repair_record_says_where() {
 
 #[test]
 fn a_refusal_by_the_top_page_drops_that_tool_alone() {
-    for (error, standing) in [(json!({ "name": "InvalidStateError" }), "a:name_taken"), (json!({}), "a:host_refused")] {
+    for (rejection, standing) in [(Rejection::NameTaken, "a:name_taken"), (Rejection::Other(None), "a:host_refused")] {
         let (mut page, _) = Page::offering(json!({}), &["a", "b"]);
         let slot = *page.top.keys().next().unwrap();
-        page.handle(Input::PublishFailed { slot, error });
+        page.handle(Input::PublishFailed { slot, rejection });
         assert_eq!(page.standings(), [standing, "b"]);
         let call = page.call("a", json!({}));
         assert_eq!(page.fate(call), "unknown_tool/not_run");
@@ -159,9 +159,9 @@ fn the_rejection_of_a_superseded_registration_does_not_hit_its_successor() {
     let (mut page, document) = Page::offering(json!({}), &[]);
     let first = page.register(document, [tool("a")]);
     let slot = *page.top.keys().next().unwrap();
-    page.say(document, WITHDRAW, first, Value::Null);
+    page.say(document, withdraw(first));
     page.register(document, [tool("a")]);
-    page.handle(Input::PublishFailed { slot, error: json!({ "name": "AbortError" }) });
+    page.handle(Input::PublishFailed { slot, rejection: Rejection::Other(Some("aborted".into())) });
     assert_eq!(page.standings(), ["a"]);
 }
 

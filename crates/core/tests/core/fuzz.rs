@@ -3,6 +3,7 @@
 use proptest::prelude::*;
 use serde_json::{Value, json};
 use toolhoist_core::timeline::{Record, redact_url};
+use toolhoist_core::wire::VERSION;
 use toolhoist_core::{Config, Input, PageValue};
 
 use crate::page::*;
@@ -43,8 +44,22 @@ fn any_body() -> impl Strategy<Value = Value> {
         json!(json!({ "name": name, "description": "d", "inputSchema": input, "outputSchema": output }).to_string())
     });
     let note = (prop::sample::select(&["rejected", "legacy", "form"][..]), any_text(), any_text())
-        .prop_map(|(kind, name, member)| json!({ "type": kind, "name": name, "member": member }));
+        .prop_map(|(kind, name, member)| json!({ "type": kind, "name": name, "api": name, "member": member, "error": member, "message": name }));
     prop_oneof![any_json(), any_json().prop_map(|value| json!(value.to_string())), descriptor, note]
+}
+
+/// A message of any type whose members have the right names, and now and then the right kind of value.
+fn any_message() -> impl Strategy<Value = Value> {
+    let types = "register withdraw reply asking pong loading leaving moved note goodbye other";
+    let replies = "primitive json threw unserializable missing timed_out other";
+    let one_of = |words: &'static str| prop::sample::select(words.split(' ').collect::<Vec<_>>());
+    (one_of(types), one_of(replies), 0..16_u32, any::<bool>(), any_body()).prop_map(|(kind, reply, id, flag, body)| {
+        json!({
+            "type": kind, "registration": id, "call": id, "serial": id, "began": flag, "loading": flag, "leaving": flag,
+            "descriptor": body, "url": body, "note": body,
+            "reply": { "type": reply, "value": body, "text": body, "error": body },
+        })
+    })
 }
 
 proptest! {
@@ -52,9 +67,9 @@ proptest! {
 
     #[test]
     fn no_message_harms_the_proxy(
-        triples in prop::collection::vec((0..14_u32, 0..16_u32, any_body()), 0..12),
+        messages in prop::collection::vec(any_message(), 0..12),
         loose in any_json(),
-        mut greeting in any_json(),
+        members in any_json(),
         inputs in prop::collection::vec(any_json(), 5),
     ) {
         let options = json!({ "budget": { "tools": 0 }, "builtins": { "siteUrl": SITE }, "recordPayloads": true, "prefix": "p" });
@@ -66,18 +81,18 @@ proptest! {
         }
         page.call("playground_request", json!({ "url": "/" }));
         page.call("victim", json!({}));
-        for (kind, id, body) in triples {
-            page.say(hostile, kind, id, body);
+        for message in messages {
+            page.handle(Input::Port { document: hostile, data: json!([message]) });
         }
         page.handle(Input::Port { document: hostile, data: loose });
-        greeting.set("toolhoist", json!(1));
-        greeting.set("proxy", json!(TOKEN));
+        let mut greeting = json!({ "toolhoist": VERSION, "proxy": TOKEN });
+        greeting.as_object_mut().unwrap().extend(members.as_object().cloned().unwrap_or_default());
         page.post("other", 1, SITE, greeting);
         page.pass(400_000.0);
 
         let fresh = page.load("site", 0, "/", &["fresh"]);
         let call = page.call("fresh", json!({}));
-        page.say(fresh, PRIMITIVE, call.0, json!("works"));
+        page.reply(fresh, call, primitive(json!("works")));
         prop_assert_eq!(&page.results[&call], "works");
         prop_assert_eq!(page.results.len(), 8);
         for record in page.proxy.timeline().since(0) {

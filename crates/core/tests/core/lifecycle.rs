@@ -1,4 +1,4 @@
-use serde_json::{Value, json};
+use serde_json::json;
 use toolhoist_core::wire::Command;
 use toolhoist_core::{Effect, Input};
 
@@ -9,7 +9,7 @@ fn changes_travel_as_deltas_with_one_event_a_batch() {
     let (mut page, document) = Page::offering(json!({}), &["a", "b"]);
     page.effects.clear();
     let last = page.register(document, [tool("c"), tool("d")]);
-    page.say(document, WITHDRAW, last, Value::Null);
+    page.say(document, withdraw(last));
     assert_eq!(page.top_names(), ["a", "b", "c"]);
     assert_eq!(page.count(|effect| matches!(effect, Effect::Publish { .. })), 2);
     assert_eq!(page.count(|effect| matches!(effect, Effect::Changed)), 2);
@@ -18,7 +18,7 @@ fn changes_travel_as_deltas_with_one_event_a_batch() {
 #[test]
 fn a_tool_that_comes_and_goes_within_a_batch_never_reaches_the_top_page() {
     let (mut page, document) = Page::offering(json!({}), &[]);
-    page.handle(Input::Port { document, data: json!([REGISTER, 9, tool("a").to_string(), WITHDRAW, 9, null]) });
+    page.handle(Input::Port { document, data: json!([register(9, &tool("a")), withdraw(9)]) });
     assert_eq!(page.peak.0, 0);
     assert_eq!((page.records("registered").len(), page.records("removed").len()), (1, 1));
 }
@@ -28,7 +28,7 @@ fn a_replaced_document_loses_its_tools_and_can_offer_no_more() {
     let (mut page, old) = Page::offering(json!({}), &["shared", "old"]);
     let new = page.load("site", 0, "/next", &["shared"]);
     page.register(old, [tool("late")]);
-    page.say(old, GOODBYE, 0, Value::Null);
+    page.say(old, GOODBYE);
     assert_eq!(page.standings(), ["shared"]);
     let call = page.call("shared", json!({}));
     assert_eq!(page.runs(call), [new]);
@@ -45,7 +45,7 @@ fn on_a_clash_the_outermost_wins_then_the_earliest_and_the_other_takes_over() {
         assert_eq!(page.standings().iter().filter(|standing| *standing != "a:name_taken").count(), 1);
         let call = page.call("a", json!({}));
         assert_eq!(page.runs(call), [holder]);
-        page.say(holder, GOODBYE, 0, Value::Null);
+        page.say(holder, GOODBYE);
     }
     assert!(page.top.is_empty());
 }
@@ -74,7 +74,7 @@ fn settled_needs_a_pong_the_load_and_the_top_pages_answer() {
         let document = page.hello("site", 0, "/");
         let wait = page.wait();
         page.register(document, [tool("a")]);
-        page.say(document, LOADING, u32::from(missing == "load"), Value::Null);
+        page.say(document, Message::Loading { loading: missing == "load" });
         if missing != "pong" {
             page.pong(document);
         }
@@ -87,10 +87,10 @@ fn settled_needs_a_pong_the_load_and_the_top_pages_answer() {
 
 #[test]
 fn settled_waits_five_seconds_for_a_navigation_and_one_for_a_hello() {
-    for (kind, id, time) in [(LEAVING, 1, 5_000.0), (GOODBYE, 0, 1_000.0)] {
+    for (message, time) in [(Message::Leaving { leaving: true }, 5_000.0), (GOODBYE, 1_000.0)] {
         let (mut page, document) = Page::offering(json!({}), &["a"]);
         let wait = page.wait();
-        page.say(document, kind, id, Value::Null);
+        page.say(document, message);
         page.pong(document);
         page.pass(time - 1.0);
         assert!(!page.is_settled(wait));
@@ -103,8 +103,8 @@ fn settled_waits_five_seconds_for_a_navigation_and_one_for_a_hello() {
 fn settled_does_not_wait_for_the_frames_of_a_page_that_left() {
     let (mut page, outer) = Page::offering(json!({}), &[]);
     let preview = page.load("preview", 1, "/", &[]);
-    page.say(outer, GOODBYE, 0, Value::Null);
-    page.say(preview, GOODBYE, 0, Value::Null);
+    page.say(outer, GOODBYE);
+    page.say(preview, GOODBYE);
     let wait = page.wait();
     page.load("site", 0, "/next", &[]);
     assert!(page.is_settled(wait));
@@ -114,7 +114,7 @@ fn settled_does_not_wait_for_the_frames_of_a_page_that_left() {
 fn the_top_page_is_held_from_before_the_old_tools_go_until_the_new_are_there() {
     let (mut page, old) = Page::offering(json!({}), &["old"]);
     page.effects.clear();
-    page.say(old, GOODBYE, 0, Value::Null);
+    page.say(old, GOODBYE);
     page.load("site", 0, "/next", &["new"]);
     let story = page.effects.iter().filter_map(|effect| match effect {
         Effect::Hold(held) => Some(if *held { "hold" } else { "release" }),

@@ -11,3 +11,4 @@ mod model;
 mod options;
 mod page;
 mod shared_cases;
+mod wire;

@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 use serde_json::{Value, json};
 use toolhoist_core::wire::Command;
-use toolhoist_core::{CallId, DocumentId, Effect, Input, PageValue, SlotId, WaitId};
+use toolhoist_core::{CallId, DocumentId, Effect, Input, PageValue, Rejection, SlotId, WaitId};
 
 use crate::fuzz::any_json;
 use crate::page::*;
@@ -115,7 +115,7 @@ impl Model {
                 self.documents.push((new, frame));
             }
             Step::Goodbye(index) if let Some((document, _)) = document(index) => {
-                page.say(document, GOODBYE, 0, Value::Null);
+                page.say(document, GOODBYE);
                 self.leave(document);
             }
             Step::Register(index, name) if let Some((document, frame)) = document(index) => {
@@ -126,7 +126,7 @@ impl Model {
             }
             Step::Abort(index) if let Some(at) = pick(index, self.offers.len()) => {
                 let offer = self.offers.remove(at);
-                page.say(offer.document, WITHDRAW, offer.registration, Value::Null);
+                page.say(offer.document, withdraw(offer.registration));
             }
             Step::Call { name, by_gateway } => {
                 let holder = self.holder(name).map(|offer| (offer.document, offer.registration));
@@ -139,7 +139,7 @@ impl Model {
                 page.handle(Input::Consent { call, granted })
             }
             Step::Reply(from, to) if let (Some((document, _)), Some(call)) = (document(from), call(to)) => {
-                page.say(document, PRIMITIVE, call.0, json!(document));
+                page.reply(document, call, primitive(json!(document)));
             }
             Step::TopPageAnswers(index, accepts) if let Some(at) = pick(index, page.unanswered.len()) => {
                 let slot = page.unanswered.remove(at);
@@ -154,9 +154,7 @@ impl Model {
                 }
             }
             Step::FrameLoaded => page.handle(Input::FrameLoaded(None)),
-            Step::Loaded(index) if let Some((document, _)) = document(index) => {
-                page.say(document, LOADING, 0, Value::Null)
-            }
+            Step::Loaded(index) if let Some((document, _)) = document(index) => page.say(document, LOADED),
             Step::Wait => self.waits.push(page.wait()),
             Step::ContextAppeared => page.handle(Input::ContextAppeared),
             Step::Garbage(index, data) if let Some((document, _)) = document(index) => {
@@ -173,7 +171,7 @@ impl Model {
         let refused = page.top.get(&slot).and_then(|descriptor| self.holder(text(&descriptor["name"])));
         let refused = refused.map(|offer| offer.registration);
         self.offers.retain(|offer| Some(offer.registration) != refused);
-        page.handle(Input::PublishFailed { slot, error: json!({}) });
+        page.handle(Input::PublishFailed { slot, rejection: Rejection::Other(None) });
     }
 
     fn check_list(&self, page: &Page, budget: usize) {

@@ -4,27 +4,39 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use proptest::test_runner::{Config as ProptestConfig, RngSeed};
 use serde_json::{Value, json};
-use toolhoist_core::wire::Command;
+use toolhoist_core::wire::{Command, GuestMessage, Reply, VERSION};
 use toolhoist_core::{
-    CallId, CallRequest, Caller, Config, DocumentId, Effect, Input, Millis, Proxy, SlotId, WaitId, WindowMessage,
+    CallId, CallRequest, Caller, Config, DocumentId, Effect, Input, Millis, Proxy, RegistrationId, SlotId, WaitId,
+    WindowMessage,
 };
 
 pub const SITE: &str = "https://site.example";
 pub const TOKEN: u32 = 7;
 
-// The wire's numbers, as the guest has them.
-pub const REGISTER: u32 = 0;
-pub const WITHDRAW: u32 = 1;
-pub const PRIMITIVE: u32 = 2;
-pub const JSON_TEXT: u32 = 3;
-pub const THREW: u32 = 4;
-pub const MISSING: u32 = 6;
-pub const ASKING: u32 = 7;
-pub const PONG: u32 = 8;
-pub const LOADING: u32 = 9;
-pub const LEAVING: u32 = 10;
-pub const NOTE: u32 = 11;
-pub const GOODBYE: u32 = 12;
+pub type Message = GuestMessage<Value>;
+
+pub const GOODBYE: Message = Message::Goodbye;
+pub const LOADED: Message = Message::Loading { loading: false };
+
+pub fn primitive(value: impl Into<Value>) -> Reply<Value> {
+    Reply::Primitive { value: value.into() }
+}
+
+pub fn json_text(text: impl Into<Value>) -> Reply<Value> {
+    Reply::Json { text: text.into() }
+}
+
+pub fn threw(error: Value) -> Reply<Value> {
+    Reply::Threw { error }
+}
+
+pub fn register(registration: u32, tool: &Value) -> Message {
+    Message::Register { registration: RegistrationId(registration), descriptor: tool.to_string().into() }
+}
+
+pub fn withdraw(registration: u32) -> Message {
+    Message::Withdraw { registration: RegistrationId(registration) }
+}
 
 /// Quick and the same on every run. `TOOLHOIST_LONG` runs a hundred times as many cases.
 pub fn seeded(cases: u32) -> ProptestConfig {
@@ -147,6 +159,7 @@ impl Page {
 
     pub fn post(&mut self, frame: &str, depth: u32, origin: &str, data: Value) {
         let port = (data["type"] == "hello").then(|| json!("port"));
+        let data = data.to_string().into();
         self.handle(Input::Window(WindowMessage { frame: json!(frame), depth, origin: origin.into(), data, port }));
     }
 
@@ -155,7 +168,7 @@ impl Page {
             frame,
             depth,
             SITE,
-            json!({ "toolhoist": 1, "type": "hello", "proxy": TOKEN, "url": format!("{SITE}{path}") }),
+            json!({ "toolhoist": VERSION, "type": "hello", "proxy": TOKEN, "url": format!("{SITE}{path}") }),
         );
         let opened = self.effects.iter().rev().find_map(|effect| match effect {
             Effect::Open { document, .. } => Some(*document),
@@ -167,20 +180,21 @@ impl Page {
     pub fn load(&mut self, frame: &str, depth: u32, path: &str, names: &[&str]) -> DocumentId {
         let document = self.hello(frame, depth, path);
         self.register(document, names.iter().map(|name| tool(name)));
-        self.say(document, LOADING, 0, Value::Null);
+        self.say(document, LOADED);
         document
     }
 
-    pub fn say(&mut self, document: DocumentId, kind: u32, id: u32, body: Value) {
-        self.handle(Input::Port { document, data: json!([kind, id, body]) });
+    pub fn say(&mut self, document: DocumentId, message: Message) {
+        self.handle(Input::Port { document, data: json!([message]) });
+    }
+
+    pub fn reply(&mut self, document: DocumentId, call: CallId, reply: Reply<Value>) {
+        self.say(document, Message::Reply { call, reply });
     }
 
     /// Registers in one batch, and gives the last registration's id.
     pub fn register(&mut self, document: DocumentId, tools: impl IntoIterator<Item = Value>) -> u32 {
-        let data = tools
-            .into_iter()
-            .flat_map(|tool| [json!(REGISTER), json!(self.next_id()), json!(tool.to_string())])
-            .collect();
+        let data = tools.into_iter().map(|tool| json!(register(self.next_id(), &tool))).collect();
         self.handle(Input::Port { document, data });
         self.last_id
     }
@@ -214,10 +228,10 @@ impl Page {
 
     pub fn pong(&mut self, document: DocumentId) {
         let ping = self.sent.iter().rev().find_map(|sent| match sent {
-            (to, Command::Ping(serial)) if *to == document => Some(*serial),
+            (to, Command::Ping { serial }) if *to == document => Some(*serial),
             _ => None,
         });
-        self.say(document, PONG, ping.expect("it was not pinged"), Value::Null);
+        self.say(document, Message::Pong { serial: ping.expect("it was not pinged") });
     }
 
     /// `code/outcome`, `ok` or `pending`.

@@ -26,7 +26,7 @@ fn a_throw_becomes_a_failure_with_the_documented_members_and_no_others() {
     for case in list(&table["cases"]) {
         let (mut page, document) = Page::offering(json!({}), &["a"]);
         let call = page.call("a", json!({}));
-        page.say(document, THREW, call.0, case["thrown"].clone());
+        page.reply(document, call, threw(case["thrown"].clone()));
         let content = json!([{ "type": "text", "text": case["text"] }]);
         assert_eq!(page.results[&call], json!({ "isError": true, "content": content, "error": case["error"] }));
     }

@@ -1,13 +1,19 @@
 //! What embedders load: the host, its element and the guest.
 
 use anyhow::Result;
-use xshell::Shell;
+use xshell::{Shell, cmd};
 
 use super::bundle;
 use crate::wasm;
 
 pub fn build(sh: &Shell) -> Result<()> {
-    let selection = ["--package", "toolhoist-host", "--no-default-features", "--features", "exports"];
+    cmd!(
+        sh,
+        "cargo run --quiet --package toolhoist-core --features types --example typescript crates/core/js/generated"
+    )
+    .quiet()
+    .run()?;
+    let selection = ["--package", "toolhoist-host", "--features", "exports"];
     wasm::bind(
         sh,
         &wasm::compile(sh, &selection, "toolhoist_host")?,

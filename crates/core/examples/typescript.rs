@@ -1,0 +1,69 @@
+//! Writes the TypeScript for what crosses into script: `api.ts` for the package, and `wire.ts` for the guest.
+
+use std::path::Path;
+
+use toolhoist_core::timeline::{Departure, Event, Record, Refusal, Removal, Route};
+use toolhoist_core::wire::{self, Command, GuestMessage, Handshake, Note, Reply, Service};
+use toolhoist_core::*;
+use ts_rs::TS;
+
+macro_rules! declarations {
+    ($($type:ty),* $(,)?) => {
+        [$(declaration::<$type>()),*].concat()
+    };
+}
+
+fn declaration<T: TS>() -> String {
+    format!("{}export {}\n\n", T::docs().unwrap_or_default(), T::decl(&ts_rs::Config::new()))
+}
+
+fn constant(name: &str, value: impl Into<serde_json::Value>) -> String {
+    format!("export const {name} = {};\n", value.into())
+}
+
+fn main() -> std::io::Result<()> {
+    let folder = std::env::args().nth(1).expect("name the folder to write to");
+    let api = declarations![
+        Options,
+        BudgetOptions,
+        BuiltinOptions,
+        Budget,
+        Usage,
+        Descriptor<String>,
+        ListedTool<String>,
+        Status,
+        Reason,
+        FailedCall<()>,
+        TextBlock,
+        CallError<()>,
+        Details<()>,
+        FailureCode,
+        Outcome,
+        Record,
+        Event,
+        DocumentId,
+        Departure,
+        Removal,
+        Refusal,
+        Route,
+    ];
+    let wire = declarations![
+        Handshake,
+        GuestMessage<String>,
+        Reply<String>,
+        Note,
+        Command<String>,
+        Service,
+        CallId,
+        RegistrationId,
+    ] + &constant("VERSION", wire::VERSION)
+        + &constant("HANDSHAKE_START", wire::HANDSHAKE_START);
+    std::fs::create_dir_all(&folder)?;
+    for (file, text) in [("api.ts", api), ("wire.ts", wire)] {
+        std::fs::write(
+            Path::new(&folder).join(file),
+            format!("// Generated from crates/core by `cargo xtask build`.\n\n{text}"),
+        )?;
+    }
+    Ok(())
+}

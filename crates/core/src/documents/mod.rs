@@ -1,0 +1,212 @@
+//! The connected documents: which are live, which are loading, and which should come.
+
+mod arrivals;
+mod document;
+mod site_frame;
+
+use arrivals::{Arrivals, NAVIGATION_WAIT};
+use document::Life;
+pub(crate) use document::{Document, Home};
+use site_frame::SiteFrame;
+
+use crate::journal::Journal;
+use crate::timeline::{Departure, Event, redact_url};
+use crate::timers::Timer;
+use crate::wire::Command;
+use crate::{Config, DocumentId, Effect, Leaf, Millis, PageValue, RegistrationId, limits};
+
+/// How long a replaced document's port is still read, since the next page's hello can overtake a result.
+const DRAIN_TIME: Millis = 1_000.0;
+/// How long a doubted document has to answer a ping.
+const PING_TIME: Millis = 1_000.0;
+
+pub(crate) struct Documents<V> {
+    pub arrivals: Arrivals<V>,
+    all: Vec<Document<V>>,
+    site_frame: SiteFrame<V>,
+    last_id: DocumentId,
+    last_ping: u32,
+    records_whole_urls: bool,
+}
+
+impl<V: PageValue> Documents<V> {
+    pub fn new(config: &Config) -> Self {
+        Self {
+            arrivals: Arrivals::new(),
+            all: Vec::new(),
+            site_frame: SiteFrame::new(config.site.clone()),
+            last_id: DocumentId::default(),
+            last_ping: 0,
+            records_whole_urls: config.records_payloads,
+        }
+    }
+
+    pub fn get(&self, id: DocumentId) -> Option<&Document<V>> {
+        self.all.iter().find(|document| document.id == id)
+    }
+
+    pub fn live_in(&self, frame: &V) -> Option<&Document<V>> {
+        self.live().find(|document| document.is_in(frame))
+    }
+
+    pub fn innermost(&self) -> Option<DocumentId> {
+        self.all.iter().max_by_key(|document| document.depth()).map(|document| document.id)
+    }
+
+    pub fn site_frame(&self) -> Option<&V> {
+        self.site_frame.frame()
+    }
+
+    pub fn in_site_frame(&self) -> Option<&Document<V>> {
+        self.live_in(self.site_frame()?)
+    }
+
+    /// Documents that connect later have higher numbers.
+    pub fn last_id(&self) -> DocumentId {
+        self.last_id
+    }
+
+    /// Whether more tools are on their way.
+    pub fn is_loading(&self) -> bool {
+        self.arrivals.are_expected() || self.live().any(|document| document.is_loading || document.is_leaving)
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.all.len() >= limits::DOCUMENTS
+    }
+
+    /// A document that can be closed to make room.
+    pub fn dispensable(&self) -> Option<DocumentId> {
+        self.all.iter().find(|document| !document.is_live()).map(|document| document.id)
+    }
+
+    pub fn next_id(&mut self) -> DocumentId {
+        self.last_id.advance()
+    }
+
+    pub fn open(&mut self, id: DocumentId, home: Option<Home<V>>, claimed_url: &str, journal: &mut Journal<V>) {
+        let url = home.as_ref().map(|home| home.vouch_for(claimed_url)).unwrap_or_default();
+        if let Some(home) = &home {
+            self.site_frame.hear(home, &url, self.in_site_frame().is_none());
+        }
+        let recorded = if self.records_whole_urls { url.to_string() } else { redact_url(&url) };
+        let document = Document::new(id, home, url, self.last_ping);
+        journal.record(Event::Document { document: id, url: recorded, depth: document.depth() });
+        self.all.push(document);
+    }
+
+    pub fn frame_loaded(&mut self, leaf: Option<Leaf<V>>, journal: &mut Journal<V>) {
+        if let Some(Leaf { frame, url }) = leaf {
+            self.site_frame.guess(frame, &url);
+        }
+        let has_documents = self.live().next().is_some();
+        self.arrivals.frame_loaded(has_documents, journal);
+        for document in self.live() {
+            self.doubt(document.id, journal);
+        }
+    }
+
+    /// Sends the site's frame to another address.
+    pub fn navigate(&mut self, url: String, journal: &mut Journal<V>) {
+        let Some(frame) = self.site_frame().cloned() else { return };
+        match self.live_in(&frame) {
+            Some(document) => self.set_leaving(document.id, true, journal),
+            None => self.arrivals.expect_navigated(frame.clone(), journal),
+        }
+        journal.emit(Effect::Navigate { frame, url });
+    }
+
+    /// False if the number does not rise, as no guest's would.
+    pub fn count_registration(&mut self, id: DocumentId, registration: RegistrationId) -> bool {
+        let document = self.get_mut(id).filter(|document| registration > document.last_registration);
+        document.map(|document| document.last_registration = registration).is_some()
+    }
+
+    pub fn set_url(&mut self, id: DocumentId, claimed_url: &str) {
+        if let Some(Document { home: Some(home), url, .. }) = self.get_mut(id) {
+            *url = home.vouch_for(claimed_url);
+        }
+    }
+
+    pub fn set_loading(&mut self, id: DocumentId, is_loading: bool, journal: &mut Journal<V>) {
+        let Some(document) = self.get_mut(id) else { return };
+        document.is_loading = is_loading;
+        if !is_loading && !std::mem::replace(&mut document.has_loaded, true) {
+            journal.record(Event::Loaded { document: id });
+        }
+    }
+
+    pub fn set_leaving(&mut self, id: DocumentId, is_leaving: bool, journal: &mut Journal<V>) {
+        let Some(document) = self.get_mut(id) else { return };
+        document.is_leaving = is_leaving;
+        if is_leaving {
+            journal.start_timer(Timer::Leaving(id), NAVIGATION_WAIT);
+        } else {
+            journal.timers.stop(Timer::Leaving(id));
+        }
+    }
+
+    /// Asks every live document for a pong, and gives the number that they will answer with.
+    pub fn ping_all(&mut self, journal: &mut Journal<V>) -> u32 {
+        self.last_ping = self.last_ping.wrapping_add(1);
+        for document in self.live() {
+            journal.send(document.id, Command::Ping { serial: self.last_ping });
+        }
+        self.last_ping
+    }
+
+    pub fn ponged(&mut self, id: DocumentId, serial: u32) {
+        if let Some(document) = self.get_mut(id) {
+            document.ponged = serial;
+        }
+    }
+
+    pub fn have_all_ponged(&self, serial: u32) -> bool {
+        self.live().all(|document| document.ponged >= serial)
+    }
+
+    /// A goodbye can be lost, as when a frame's process dies. The document must answer or be dropped.
+    pub fn doubt(&self, id: DocumentId, journal: &mut Journal<V>) {
+        if self.get(id).is_some_and(Document::is_live) && journal.timers.deadline(Timer::Pong(id)).is_none() {
+            journal.start_timer(Timer::Pong(id), PING_TIME);
+            journal.send(id, Command::Ping { serial: self.last_ping });
+        }
+    }
+
+    /// Any word shows that a document is still there.
+    pub fn heard_from(&self, id: DocumentId, journal: &mut Journal<V>) {
+        journal.timers.stop(Timer::Pong(id));
+    }
+
+    /// False if the document had left already.
+    pub fn depart(&mut self, id: DocumentId, reason: Departure, journal: &mut Journal<V>) -> bool {
+        let Some(document) = self.all.iter_mut().find(|document| document.id == id && document.is_live()) else {
+            return false;
+        };
+        document.life = Life::Draining;
+        journal.timers.stop(Timer::Pong(id));
+        journal.timers.stop(Timer::Leaving(id));
+        match (reason, &document.home) {
+            (Departure::Replaced, _) => journal.start_timer(Timer::Drain(id), DRAIN_TIME),
+            (Departure::Navigated | Departure::Unresponsive, Some(home)) => {
+                self.arrivals.expect_successor(home.frame.clone(), home.depth, journal);
+            }
+            _ => {}
+        }
+        true
+    }
+
+    pub fn close(&mut self, id: DocumentId, journal: &mut Journal<V>) {
+        self.all.retain(|document| document.id != id);
+        journal.timers.stop(Timer::Drain(id));
+        journal.emit(Effect::Close(id));
+    }
+
+    fn live(&self) -> impl Iterator<Item = &Document<V>> {
+        self.all.iter().filter(|document| document.is_live())
+    }
+
+    fn get_mut(&mut self, id: DocumentId) -> Option<&mut Document<V>> {
+        self.all.iter_mut().find(|document| document.id == id)
+    }
+}

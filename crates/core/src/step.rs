@@ -1,0 +1,46 @@
+//! What a call does next. A tool is a function that returns one of these, and each step names the one after it.
+
+use std::rc::Rc;
+
+use crate::scene::Scene;
+use crate::timeline::Route;
+use crate::wire::{Command, Reply};
+use crate::{CallError, CallId, Caller, DocumentId, Kind, PageValue};
+
+/// Who asks for what.
+pub(crate) struct Call<V> {
+    pub id: CallId,
+    pub name: Rc<str>,
+    /// JSON text.
+    pub input: V,
+    pub caller: Caller,
+    pub route: Route,
+    /// The only document in which it may run, once that is known.
+    pub document: Option<DocumentId>,
+}
+
+pub(crate) type Progress<V> = Result<Step<V>, CallError<V>>;
+pub(crate) type Then<V> = Box<dyn FnOnce(&mut Call<V>, &Scene<V>) -> Progress<V>>;
+pub(crate) type OnReply<V> = Box<dyn FnOnce(Reply<V>, &mut Call<V>, &Scene<V>) -> Progress<V>>;
+
+pub(crate) enum Step<V> {
+    /// End with this value.
+    Answer(V),
+    /// Look again after the site's next change.
+    Retry(Then<V>),
+    /// Have `authorize` approve the call as it now stands, if there is one.
+    Consent(Then<V>),
+    /// Send a command to a document, and wait for its reply.
+    Send(DocumentId, Command<V>, OnReply<V>),
+    /// Open a URL in the site's frame, and wait for the site to be quiet.
+    Navigate(String, Then<V>),
+    /// Wait for the site to be quiet.
+    AwaitQuiet(Then<V>),
+}
+
+impl<V: PageValue> Call<V> {
+    /// A member of the input. Models often send `null` for one that they mean to leave out.
+    pub fn argument(&self, key: &'static str) -> Option<V> {
+        self.input.parse()?.get(key).filter(|value| value.kind() != Kind::Null)
+    }
+}

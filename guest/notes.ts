@@ -1,0 +1,29 @@
+// What the guest noticed, for the timeline of any host that comes.
+
+import { tellHosts } from './hosts.js';
+import type { Note } from './wire.js';
+
+/** A page that loops on a rejected registration must not fill its own memory. */
+const MOST_NOTES = 200;
+
+const notes = new Map<string, Note>();
+
+/** A repeat is not passed on. */
+export function takeNote(note: Note): void {
+  const key = JSON.stringify(note);
+  if (notes.has(key) || notes.size >= MOST_NOTES) return;
+  notes.set(key, note);
+  tellHosts({ type: 'note', note });
+}
+
+export function noteLegacy(api: string): void {
+  takeNote({ type: 'legacy', api });
+}
+
+export function noteForms(): void {
+  for (const form of document.querySelectorAll('form[toolname]')) {
+    takeNote({ type: 'form', name: form.getAttribute('toolname') ?? '' });
+  }
+}
+
+export const allNotes = () => notes.values();
