@@ -16,6 +16,7 @@ const USAGE: &str = "\
 cargo xtask start [SERVE OPTIONS]   build, then serve the sandbox on loopback
 cargo xtask test [--long]           lint, build and run every test; --long adds the soak and long property runs
 cargo xtask build [PART]...         write dist/; parts: proxy, wordpress, check, host-page, cli, types
+cargo xtask setup                   build, and fetch the programs that the tests need, to run some of them alone
 cargo xtask lint                    formatters, linters and the type checker
 cargo xtask bench [FILTER]...       benchmarks whose file name matches, such as proxy or features";
 
@@ -45,6 +46,7 @@ fn run(arguments: &[String]) -> Result<()> {
             build::all(&sh)?;
             verify::lint(&sh)
         }
+        ("setup", []) => verify::prepare(&sh),
         ("test", []) => verify::test(&sh),
         ("test", [flag]) if flag == "--long" => {
             sh.set_var("TOOLHOIST_LONG", "1");

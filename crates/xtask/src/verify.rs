@@ -3,7 +3,7 @@
 use anyhow::Result;
 use xshell::{Shell, cmd};
 
-use crate::setup::{self, CHROMIUM, FIREFOX, PHP, PHPCS, WASM_TARGET};
+use crate::setup::{self, CHROMIUM, FIREFOX, MARIADB, OPENSSL, PHP, PHPCS, WASM_TARGET, node_tool};
 use crate::{build, sizes, wasm};
 
 /// Needs a build: the type checker reads the generated glue.
@@ -20,20 +20,26 @@ pub fn lint(sh: &Shell) -> Result<()> {
     cmd!(sh, "cargo doc --quiet --no-deps -p toolhoist-core -p toolhoist-host")
         .env("RUSTDOCFLAGS", "-D warnings")
         .run()?;
-    cmd!(sh, "tsc --strict --noEmit").run()?;
-    cmd!(sh, "biome ci --error-on-warnings").run()?;
+    node_tool(sh, "tsc").args(["--strict", "--noEmit"]).run()?;
+    node_tool(sh, "biome").args(["ci", "--error-on-warnings"]).run()?;
     cmd!(sh, "phpcs -q").run()?;
     Ok(())
 }
 
-pub fn test(sh: &Shell) -> Result<()> {
+/// Builds, and fetches every program that a test needs.
+pub fn prepare(sh: &Shell) -> Result<()> {
     build::all(sh)?;
-    setup::programs(sh, &[CHROMIUM, FIREFOX, PHP, PHPCS])?;
+    setup::programs(sh, &[CHROMIUM, FIREFOX, PHP, PHPCS, MARIADB, OPENSSL])?;
+    setup::web_servers(sh)
+}
+
+pub fn test(sh: &Shell) -> Result<()> {
+    prepare(sh)?;
     lint(sh)?;
     sizes::enforce(sh)?;
     cmd!(sh, "cargo test --quiet --workspace --exclude xtask").run()?;
     build_rust_example(sh)?;
-    cmd!(sh, "playwright test").run()?;
+    node_tool(sh, "playwright").arg("test").run()?;
     Ok(())
 }
 
@@ -47,6 +53,6 @@ pub fn bench(sh: &Shell, filters: &[String]) -> Result<()> {
     build::all(sh)?;
     setup::programs(sh, &[CHROMIUM, PHP])?;
     sizes::enforce(sh)?;
-    cmd!(sh, "playwright test --config tests/bench {filters...}").run()?;
+    node_tool(sh, "playwright").args(["test", "--config", "tests/bench"]).args(filters).run()?;
     Ok(())
 }
