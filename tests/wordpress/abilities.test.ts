@@ -17,10 +17,10 @@ on(BOTH, () => {
     expect(await wp.names(/^events/)).toEqual(['events__create-draft']);
     const draft = await wp.call('events__create-draft', EVENT);
     expect(draft).toMatchObject({ ...EVENT, status: 'draft' });
-    await expect(wp.frame.locator('.notice-success')).toHaveText(`Draft created: ${EVENT.title}`);
+    await expect(wp.frame.locator('.notice-success')).toHaveText(`Draft created for ${EVENT.date}: ${EVENT.title}`);
     expect((await wp.rest(`wp/v2/event/${draft.id}?context=edit`)).json).toMatchObject({
       status: 'draft',
-      title: { raw: 'Harvest \\ &lt;fair&gt; &amp; “dance”' },
+      title: { raw: 'Harvest \\ &lt;fair&gt; & “dance”' },
     });
   });
 
@@ -283,4 +283,62 @@ test('on a site that is not embedded, results and failures are the same', async 
   for (const name of ['probe__read', 'probe__empty', 'probe__forbidden', 'probe__crash']) {
     expect(await direct.call(name)).toEqual(await wp.call(name));
   }
+});
+
+test('a schema reaches the agent as draft 2020-12, with the meaning that WordPress gives it', async ({ wp }) => {
+  await wp.start('editor', '/');
+  expect((await wp.tools()).find(({ name }) => name === 'probe__old-style').inputSchema).toEqual({
+    type: 'object',
+    properties: { n: { type: 'number', exclusiveMinimum: 0 }, size: { type: 'string', enum: ['s', 'l'] } },
+    required: ['n'],
+  });
+  expect((await wp.call('probe__old-style', { n: 1, size: 'l' })).input).toEqual({ n: 1, size: 'l' });
+  for (const input of [{}, { n: 0 }, { n: 1, size: 'm' }]) {
+    expect(await wp.call('probe__old-style', input)).toMatchObject(
+      failure({ details: { code: 'ability_invalid_input' } }),
+    );
+  }
+});
+
+test("a cache plugin's comments after the JSON do no harm", async ({ wp }) => {
+  await wp.start('editor', '/', { signed: '1' });
+  expect((await wp.call('playground_request', { url: '/wp-json/wp/v2/users/me' })).text).toMatch(/}\n<!-- Cached/);
+  expect((await wp.call('probe__text', { input: '<!-- mine -->' })).input).toBe('<!-- mine -->');
+  expect(await wp.call('probe__null')).toBeNull();
+  expect(await wp.call('probe__forbidden')).toMatchObject(failure({ details: { code: 'probe_closed' } }));
+});
+
+test('only a write "may have completed", said once, whether or not the site is embedded', async ({ wp, context }) => {
+  await wp.start('editor', '/');
+  const direct = new Agent(await context.newPage());
+  await direct.page.goto(wp.url);
+  await expect.poll(() => direct.names(/write/)).toHaveLength(1);
+  await context.route(/\/run|probe=echo/, (route) => route.abort('connectionreset'));
+  for (const [agent, tool, input, warnings] of [
+    [wp, 'probe__read', {}, 0],
+    [direct, 'probe__read', {}, 0],
+    [wp, 'playground_request', { url: '/?probe=echo' }, 0],
+    [wp, 'probe__delete', {}, 1],
+    [direct, 'probe__write', {}, 1],
+    [wp, 'playground_request', { url: '/?probe=echo', method: 'POST' }, 1],
+  ] as const) {
+    const { content, error } = await agent.call(tool, input);
+    expect(error, tool).toMatchObject({
+      outcome: warnings ? 'unknown' : 'failed',
+      details: { code: 'toolhoist_response_lost' },
+    });
+    expect(content[0].text.split('may have completed')).toHaveLength(warnings + 1);
+  }
+});
+
+test('the tools return after a login through the "session expired" dialog', async ({ wp }) => {
+  await wp.start('editor', '/wp-admin/tools.php');
+  await wp.probe('set', { user: 'visitor' });
+  await wp.frame.evaluate(() => window.wp.heartbeat.connectNow());
+  const form = wp.frame.frameLocator('#wp-auth-check-frame').locator('#loginform');
+  await expect(form).toBeVisible({ timeout: 20_000 });
+  await expect.poll(() => wp.names(/write/)).toEqual([]);
+  await wp.logInByForm('editor', form);
+  await expect.poll(() => wp.names(/write/)).toEqual(['probe__write']);
+  expect(await wp.call('probe__write')).toMatchObject({ user: 'editor' });
 });

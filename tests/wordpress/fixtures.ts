@@ -22,17 +22,19 @@ class Sites {
   ) {}
 
   async server(options: SiteOptions = {}): Promise<Site> {
-    const key = JSON.stringify(options);
+    const key = JSON.stringify(Object.entries(options));
     const allowedHosts = [this.host.origin, this.host.crossSite];
-    const site = this.#servers.get(key) ?? (await this.fresh({ allowedHosts, ...options }));
+    const site = this.#servers.get(key) ?? (await startWordPress({ plugins: [PROBE], allowedHosts, ...options }));
     this.#servers.set(key, site);
     return site;
   }
 
-  /** For a test that changes the site. */
+  /** For a test that changes the site. It lasts until the next is asked for. */
   async fresh(options: SiteOptions): Promise<Site> {
+    await this.#servers.get('fresh')?.close();
+    this.#servers.delete('fresh');
     const site = await startWordPress({ plugins: [PROBE], ...options });
-    this.#cleanUps.push(site.close);
+    this.#servers.set('fresh', site);
     return site;
   }
 
@@ -48,6 +50,7 @@ class Sites {
 
   async close(): Promise<void> {
     for (const cleanUp of this.#cleanUps.reverse()) await cleanUp();
+    for (const site of this.#servers.values()) await site.close();
   }
 }
 

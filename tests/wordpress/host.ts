@@ -97,9 +97,9 @@ export class Embedded extends Agent {
     return { status: reply.httpStatusCode, json: JSON.parse(reply.text) };
   }
 
-  async logInByForm(user: string): Promise<void> {
+  async logInByForm(user: string, form = this.frame.locator('#loginform')): Promise<void> {
     // The form moves the focus, and clears the password, a moment after it loads.
-    await this.frame.locator('#loginform').evaluate((form: any, user) => {
+    await form.evaluate((form: any, user) => {
       form.log.value = user;
       form.pwd.value = 'password';
       form.requestSubmit();

@@ -4,6 +4,7 @@ import { fileURLToPath } from 'node:url';
 import type { Page } from '@playwright/test';
 import { expect, test } from './fixtures.js';
 import { Embedded, startHost } from './host.js';
+import { installNetwork } from './site.js';
 
 const SETTINGS = 'wp-admin/options-general.php?page=toolhoist';
 const SELF_ONLY = "frame-ancestors 'self';";
@@ -132,11 +133,8 @@ test('the constant locks the field, and an editor cannot open the settings', asy
 test("on a network, a site's own administrator cannot list a host", async ({ sites, page }) => {
   const site = await sites.fresh({ examples: false });
   const domain = new URL(site.url).host;
-  await site.php(`require_once ABSPATH . 'wp-admin/includes/upgrade.php';
-    foreach ($GLOBALS['wpdb']->tables('ms_global') as $table => $name) $GLOBALS['wpdb']->$table = $name;
-    install_network();
-    populate_network(1, '${domain}', 'admin@site.example', 'Network');
-    get_user_by('login', 'editor')->set_role('administrator');`);
+  await installNetwork(site.php, domain);
+  await site.php("get_user_by('login', 'editor')->set_role('administrator');");
   const file = join(site.root, 'constants.json');
   const network = { MULTISITE: true, SUBDOMAIN_INSTALL: false, DOMAIN_CURRENT_SITE: domain, PATH_CURRENT_SITE: '/' };
   writeFileSync(file, JSON.stringify({ ...JSON.parse(readFileSync(file, 'utf8')), ...network }));

@@ -14,8 +14,8 @@ export interface SiteOptions {
   plugins?: string[];
   /** How the Toolhoist plugin is installed, or false to leave it out. Default: as an ordinary plugin. */
   toolhoist?: boolean | 'must-use';
-  /** Whether the example plugins are active. Default: true. */
-  examples?: boolean;
+  /** Which example plugins are active. Default: all. */
+  examples?: boolean | string[];
   /** Where the site lives on its origin, such as `/blog/`. */
   path?: string;
   /** The folder of another release of WordPress. */
@@ -46,6 +46,10 @@ export async function startWordPress(options: SiteOptions = {}): Promise<Site> {
   const root = join(folder, 'www');
   const home = join(root, path);
   const plugins = await layOut(home, options);
+  const { sqlite } = await wordpressFiles();
+  const dropIn = await readFile(join(sqlite, 'db.copy'), 'utf8');
+  await writeFile(join(home, 'wp-content/db.php'), dropIn.replace('{SQLITE_IMPLEMENTATION_FOLDER_PATH}', sqlite));
+  await cp(here('site/wp-config.php'), join(home, 'wp-config.php'));
 
   // Core is linked, not copied, so it must be told where this site's files are.
   const prepend = join(folder, 'prepend.php');
@@ -63,11 +67,7 @@ export async function startWordPress(options: SiteOptions = {}): Promise<Site> {
     if (kill()) await once(server, 'exit');
     await rm(folder, { recursive: true, force: true });
   };
-  const php = async (code: string, installing = false) => {
-    const script = `define('WP_INSTALLING', ${installing}); require '${prepend}'; require ABSPATH . 'wp-load.php';
-      require_once ABSPATH . 'wp-admin/includes/admin.php'; echo json_encode((function () { ${code} })());`;
-    return JSON.parse((await promisify(execFile)('php', ['-r', script])).stdout);
-  };
+  const php = phpRunner(prepend);
 
   try {
     const url = `http://localhost:${await portOf(server)}${path}`;
@@ -80,45 +80,68 @@ export async function startWordPress(options: SiteOptions = {}): Promise<Site> {
       TOOLHOIST_ALLOWED_HOSTS: options.allowedHosts,
     };
     await writeFile(join(home, 'constants.json'), JSON.stringify(constants));
-    await php(
-      `require_once ABSPATH . 'wp-admin/includes/upgrade.php';
-      wp_install('Test site', 'admin', 'admin@site.example', false, '', 'password');
-      update_option('permalink_structure', '${permalinks === 'pretty' ? '/%postname%/' : ''}');
-      update_option('show_avatars', 0);`,
-      true,
-    );
-    const failures = await php(
-      `wp_set_current_user(1);
-      $files = array_filter(array_keys(get_plugins()), fn ($file) => in_array(dirname($file), ${JSON.stringify(plugins)}));
-      $result = activate_plugins($files);
-      delete_option('rewrite_rules');
-      return is_wp_error($result) ? print_r($result, true) : null;`,
-    );
-    if (failures) throw new Error(`A plugin could not be activated: ${failures}`);
-    return { url, root, php: (code) => php(code), log: () => readFile(log, 'utf8'), close };
+    await install(php, plugins, permalinks);
+    return { url, root, php, log: () => readFile(log, 'utf8'), close };
   } catch (error) {
     await close();
     throw error;
   }
 }
 
-/** Writes the site's files, and gives the folder names of the plugins to activate. */
-async function layOut(home: string, options: SiteOptions) {
-  const { sqlite, wordpress: pinned } = await wordpressFiles();
+type Php = ReturnType<typeof phpRunner>;
+
+/** Runs the body of a PHP function inside WordPress, and gives what it returns. `request` goes into `$_SERVER`. */
+export function phpRunner(prepend: string, request: Record<string, string> = {}) {
+  return async (code: string, installing = false) => {
+    const script = `define('WP_INSTALLING', ${installing}); require '${prepend}'; require ABSPATH . 'wp-load.php';
+      require_once ABSPATH . 'wp-admin/includes/admin.php'; echo json_encode((function () { ${code} })());`;
+    const { stdout } = await promisify(execFile)('php', ['-r', script], { env: { ...process.env, ...request } });
+    return JSON.parse(stdout);
+  };
+}
+
+/** Fills the database, and activates the plugins in those folders. */
+export async function install(php: Php, plugins: string[], permalinks = 'pretty'): Promise<void> {
+  await php(
+    `require_once ABSPATH . 'wp-admin/includes/upgrade.php';
+    wp_install('Test site', 'admin', 'admin@site.example', false, '', 'password');
+    update_option('permalink_structure', '${permalinks === 'pretty' ? '/%postname%/' : ''}');
+    update_option('show_avatars', 0);`,
+    true,
+  );
+  const failures = await php(
+    `wp_set_current_user(1);
+    $files = array_filter(array_keys(get_plugins()), fn ($file) => in_array(dirname($file), ${JSON.stringify(plugins)}));
+    $result = activate_plugins($files);
+    delete_option('rewrite_rules');
+    return is_wp_error($result) ? print_r($result, true) : null;`,
+  );
+  if (failures) throw new Error(`A plugin could not be activated: ${failures}`);
+}
+
+/** Adds a network's tables. The caller then defines its constants. */
+export async function installNetwork(php: Site['php'], domain: string): Promise<void> {
+  await php(`require_once ABSPATH . 'wp-admin/includes/upgrade.php';
+    foreach ($GLOBALS['wpdb']->tables('ms_global') as $table => $name) $GLOBALS['wpdb']->$table = $name;
+    install_network();
+    populate_network(1, '${domain}', 'admin@site.example', 'Network');`);
+}
+
+/** Writes the site's files but for its configuration, and gives the folder names of the plugins to activate. */
+export async function layOut(home: string, options: SiteOptions) {
+  const { wordpress: pinned } = await wordpressFiles();
   const { plugins = [], toolhoist = true, examples = true, wordpress = pinned } = options;
   const content = join(home, 'wp-content');
   await mkdir(join(content, 'plugins'), { recursive: true });
   for (const name of await readdir(wordpress)) {
-    if (name !== 'wp-content') await symlink(join(wordpress, name), join(home, name));
+    if (name !== 'wp-content' && name !== 'wp-config.php') await symlink(join(wordpress, name), join(home, name));
   }
   await symlink(join(wordpress, 'wp-content/themes'), join(content, 'themes'));
-  const dropIn = await readFile(join(sqlite, 'db.copy'), 'utf8');
-  await writeFile(join(content, 'db.php'), dropIn.replace('{SQLITE_IMPLEMENTATION_FOLDER_PATH}', sqlite));
-  await cp(here('site/wp-config.php'), join(home, 'wp-config.php'));
   await cp(here('site/offline.php'), join(content, 'mu-plugins/offline.php'));
 
   const folders = [...plugins];
-  if (examples) folders.push(...(await readdir(join(BUILT, 'examples'))).map((name) => join(BUILT, 'examples', name)));
+  const names = examples === true ? await readdir(join(BUILT, 'examples')) : examples || [];
+  folders.push(...names.map((name) => join(BUILT, 'examples', name)));
   if (toolhoist === true) folders.push(join(BUILT, 'toolhoist'));
   if (toolhoist === 'must-use') {
     await cp(join(BUILT, 'toolhoist'), join(content, 'mu-plugins/toolhoist'), { recursive: true });

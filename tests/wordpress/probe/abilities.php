@@ -37,6 +37,15 @@ const ABILITIES = <<<'JSON'
 		},
 		"meta": { "annotations": { "readonly": true } }
 	},
+	"old-style": {
+		"input_schema": {
+			"type": "object",
+			"properties": {
+				"n": { "type": "number", "minimum": 0, "exclusiveMinimum": true, "required": true },
+				"size": { "type": "string", "enum": { "0": "s", "2": "l" } }
+			}
+		}
+	},
 	"defaulted": { "input_schema": { "type": "object", "default": { "n": 3 } } },
 	"text": { "input_schema": { "type": "string" }, "meta": { "annotations": { "readonly": true } } },
 	"list": { "input_schema": { "type": "array", "items": { "type": "integer" } } },

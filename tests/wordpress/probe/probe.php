@@ -143,3 +143,6 @@ add_action(
 		}
 	}
 );
+
+// A translation that replaces every word.
+add_filter( 'gettext_toolhoist', fn ( string $text ): string => setting( 'translated' ) ? '¤' : $text );
