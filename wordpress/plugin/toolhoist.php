@@ -7,6 +7,7 @@
  * Requires PHP: 8.0
  * Author: The Toolhoist contributors
  * License: MIT
+ * License URI: https://opensource.org/license/mit
  * Text Domain: toolhoist
  * Update URI: false
  *

@@ -1,6 +1,6 @@
 <?php
 /**
- * Forgets the allowed hosts when the plugin is deleted, so that a later install trusts nobody.
+ * Forgets the settings when the plugin is deleted, so that a later install trusts nobody.
  *
  * @package Toolhoist
  */
@@ -8,6 +8,7 @@
 defined( 'WP_UNINSTALL_PLUGIN' ) || exit;
 
 delete_option( 'toolhoist_settings' );
+delete_transient( 'toolhoist_refusals' );
 
 if ( is_multisite() ) {
 	foreach ( get_sites( 'fields=ids&number=0' ) as $toolhoist_site ) {
