@@ -1,3 +1,4 @@
+import { snippet } from '../support/snippets.js';
 import { expect, failure, test } from './fixtures.js';
 import type { Embedded } from './host.js';
 
@@ -126,4 +127,14 @@ test('in a published page with its template shown, bad edits are refused, and go
   expect(await texts(wp)).toEqual(['First', 'Fixed', 'Last', 'New']);
   expect(await wp.call('editor_save_draft', { revision: inserted.revision })).toMatchObject(refused('not_a_draft'));
   expect((await wp.rest(`wp/v2/pages/${id}`)).json.content.rendered).not.toContain('New');
+});
+
+test("the manual's three calls write a draft, in the browser", async ({ sites }) => {
+  const wp = await sites.sandbox();
+  await wp.start('editor', '/wp-admin/post-new.php', { editor: '1' });
+  await wp.page.evaluate(
+    `toolhoist.then(async ({ proxy }) => { ${snippet('docs/editor-tools.md', 'editor_set_title')} })`,
+  );
+  const { json } = await wp.rest('wp/v2/posts?status=draft&search=Storing');
+  expect(json).toMatchObject([{ title: { rendered: 'Storing pears' }, content: { rendered: /Pick them firm/ } }]);
 });

@@ -21,8 +21,14 @@ test("the manual's snippets work together as one plugin, under its own CSP", asy
     snippet(ABILITIES, 'wp_register_ability'),
     snippet(ABILITIES, 'toolhoist_ability_webmcp'),
     snippet(KIT, 'wp_enqueue_script_module'),
+    `add_action('admin_enqueue_scripts', function () {
+      wp_enqueue_script('wp-data');
+      wp_enqueue_script('wp-i18n');
+      wp_enqueue_script_module('selection', plugins_url('selection.js', __FILE__), ['@wordpress/abilities']);
+    });`,
   ];
   await writeFile(join(folder, 'manual.php'), php.join('\n'));
+  await writeFile(join(folder, 'selection.js'), snippet(ABILITIES, 'registerAbilityCategory'));
   const scripts = ['registerComponent(', "from 'zod'", 'showCount'].map((marker, index) => {
     const stdin = { contents: snippet(KIT, marker), resolveDir: fileURLToPath(new URL('.', import.meta.url)) };
     buildSync({
@@ -66,6 +72,7 @@ test("the manual's snippets work together as one plugin, under its own CSP", asy
 
   await wp.goto('/wp-admin/tools.php');
   expect(await wp.call('core__get-site-info')).toMatchObject({ name: 'Test site' });
+  expect(await wp.call('shop__read-selection')).toEqual({ text: '' });
   const refused = await wp.call('events__create-draft', { title: 'Leap', date: '2027-02-30' });
   expect(refused.error).toEqual(JSON.parse(snippet(ABILITIES, 'events_invalid_date')));
   expect(await site.log()).toBe('');
