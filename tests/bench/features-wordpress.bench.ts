@@ -148,3 +148,97 @@ for (const [types, components] of [
     printRange(`${label}, a new element until ready, while the page changes`, samples.delay);
   });
 }
+
+/** Runs in the frame: how long one of the plugin's services takes there. */
+async function timeService([name, input]) {
+  const start = performance.now();
+  await window[Symbol.for(`toolhoist.${name}`)](input);
+  return performance.now() - start;
+}
+
+async function sample(rounds: number, time: () => Promise<number>): Promise<number[]> {
+  const samples = [];
+  while (samples.length < rounds) samples.push(await time());
+  return samples;
+}
+
+test('reading a page', async ({ wp }) => {
+  const read = () => wp.frame.evaluate(timeService, ['readPage', { siteUrl: wp.url }]);
+  for (const path of ['/wp-admin/', '/wp-admin/edit.php']) {
+    await wp.start('admin', path);
+    printRange(`readPage, ${path}`, await sample(9, read));
+    const html = (await wp.service('request', { url: wp.url + path.slice(1) })).text;
+    console.log(`  ${JSON.stringify(await wp.service('readPage')).length} characters, against ${html.length} of HTML`);
+  }
+  await wp.frame.evaluate(() => document.body.setHTMLUnsafe('<p><a href="?p=1"><i></i></a><b></b></p>'.repeat(25_000)));
+  printRange('readPage, 100,000 elements with no text', await sample(5, read));
+});
+
+test('bytes up and back', async ({ wp }) => {
+  await wp.start('editor', '/');
+  for (const kib of [1, 6000]) {
+    const body = Buffer.alloc(kib * 1024, 7).toString('base64');
+    const input = {
+      url: `${wp.url}?probe=bytes&type=application/zip`,
+      siteUrl: wp.url,
+      method: 'POST',
+      body,
+      bodyEncoding: 'base64',
+    };
+    printRange(
+      `request, ${kib} KiB each way`,
+      await sample(7, () => wp.frame.evaluate(timeService, ['request', input])),
+    );
+  }
+});
+
+for (const count of [10, 1000]) {
+  test(`editor tools: ${count} blocks`, async ({ wp, page }) => {
+    const markup = '<!-- wp:paragraph --><p>Some <em>words</em> about pears.</p><!-- /wp:paragraph -->';
+    await wp.start('editor', '/');
+    const { id } = (await wp.rest('wp/v2/posts', { method: 'POST', body: { content: markup.repeat(count) } })).json;
+    await wp.start('editor', `/wp-admin/post.php?post=${id}&action=edit`, { editor: '1' });
+    await expect(wp.frame.frameLocator('[name="editor-canvas"]').locator('p em')).toHaveCount(count, {
+      timeout: 90_000,
+    });
+    let revision: string;
+    const time = async (tool: string, input: object) => {
+      const [ms, result] = await page.evaluate(
+        async ([tool, input]) => {
+          const start = performance.now();
+          const result = await toolhoist.proxy.call(tool, input);
+          return [performance.now() - start, result];
+        },
+        [tool, input] as const,
+      );
+      expect(result).toHaveProperty('revision');
+      revision = result.revision;
+      return ms;
+    };
+    printRange(`Editor, ${count} blocks, outline`, await sample(7, () => time('editor_get_outline', {})));
+    printRange(
+      `Editor, ${count} blocks, insert one`,
+      await sample(7, () => time('editor_insert_blocks', { markup, revision })),
+    );
+    const bare = () =>
+      wp.frame.evaluate(async (markup) => {
+        const start = performance.now();
+        window.wp.data.dispatch('core/block-editor').insertBlocks(window.wp.blocks.parse(markup));
+        await new Promise((resolve) => setTimeout(resolve));
+        return performance.now() - start;
+      }, markup);
+    printRange(`Editor, ${count} blocks, the same by the store alone`, await sample(7, bare));
+  });
+}
+
+test('noting where Abilities come from', async ({ sites }) => {
+  const site = await sites.server();
+  const time = (code: string) =>
+    site.php(`${code} add_filter('pre_option_probe', fn () => ['many' => '200']);
+      $start = hrtime(true); wp_get_abilities(); return (hrtime(true) - $start) / 1e6;`);
+  printRange('Registering 200 Abilities', await sample(9, () => time('')));
+  printRange(
+    'Registering 200 Abilities, with nothing noted',
+    await sample(9, () => time("remove_all_filters('wp_register_ability_args');")),
+  );
+});

@@ -97,6 +97,7 @@ test('in a published page with its template shown, bad edits are refused, and go
 
   for (const [markup, reason] of [
     ['<p>Bare</p>', /outside any block: <p>Bare/],
+    ['<!-- wp:a '.repeat(90_000), /outside any block/],
     ['<!-- wp:shop/cart /-->', /no block named shop\/cart/],
     [
       '<!-- wp:heading {"level":3} --><h2>Two</h2><!-- /wp:heading -->',
@@ -108,7 +109,7 @@ test('in a published page with its template shown, bad edits are refused, and go
     [`<!-- wp:list --><ul class="wp-block-list">${paragraph('In')}</ul><!-- /wp:list -->`, /not allow core\/paragraph/],
   ] as const) {
     const result = await wp.call('editor_insert_blocks', { markup: paragraph('Sound') + markup, revision });
-    expect(result, markup).toMatchObject(refused('invalid_block', reason));
+    expect(result, markup.slice(0, 80)).toMatchObject(refused('invalid_block', reason));
   }
   const markup = paragraph('New');
   for (const [tool, input, message] of [

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use xshell::{Cmd, Shell, cmd};
 
 pub const WASM_TARGET: &str = "wasm32-unknown-unknown";
@@ -58,8 +58,12 @@ pub fn programs(sh: &Shell, wanted: &[Program]) -> Result<()> {
     apt_install(sh, &missing.iter().flat_map(|program| program.apt.split(' ')).collect::<Vec<_>>())
 }
 
+fn is_root(sh: &Shell) -> Result<bool> {
+    Ok(cmd!(sh, "id -u").read()? == "0")
+}
+
 fn apt_install(sh: &Shell, packages: &[&str]) -> Result<()> {
-    if which::which("apt-get").is_err() || cmd!(sh, "id -u").read()? != "0" {
+    if which::which("apt-get").is_err() || !is_root(sh)? {
         bail!("some programs are missing. Run as root: apt-get install {}", packages.join(" "));
     }
     cmd!(sh, "apt-get update -qq").run()?;
@@ -89,9 +93,11 @@ pub fn web_servers(sh: &Shell) -> Result<()> {
     if missing.is_empty() {
         return Ok(());
     }
-    // PHP-FPM links to these, and PHP's command does not.
-    apt_install(sh, &["libacl1", "libapparmor1", "libsystemd0"])
-        .map_err(|_| anyhow!("the tests need these servers, though not running: {}", missing.join(", ")))?;
+    ensure!(which::which("apt-get").is_ok(), "some programs are missing. Install: {}", missing.join(" "));
+    if is_root(sh)? {
+        // PHP-FPM links to these, which only the smallest systems lack.
+        apt_install(sh, &["libacl1", "libapparmor1", "libsystemd0"])?;
+    }
     let downloads = sh.create_temp_dir()?;
     let _inside = sh.push_dir(downloads.path());
     cmd!(sh, "apt-get download -qq -o APT::Sandbox::User=root {missing...}").run()?;

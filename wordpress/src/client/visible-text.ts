@@ -2,7 +2,7 @@
 // site's own frames, and stops at a limit.
 
 /** WordPress shows passwords in plain text fields too, so a field's type is not enough to go by. */
-const SECRET = /pass|pwd|secret|token|nonce|(api|private|licen[cs]e|access|auth).?key|one-time-code|\bcc-/i;
+const SECRET = /pass|pwd|secret|token|nonce|salt|_key\b|(api|private|licen[cs]e|access|auth).?key|one-time-code|\bcc-/i;
 /** The menu is given as links. */
 const SKIPPED = 'script, style, noscript, svg, .screen-reader-text, #adminmenumain';
 /** From the narrowest. Where several meet, the widest stands. */

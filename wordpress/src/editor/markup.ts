@@ -6,7 +6,8 @@ import { type Block, blockEditor, wp } from './wordpress.js';
 
 const MAX_MARKUP = 1_000_000;
 const QUOTED_LENGTH = 400;
-const DELIMITER = /<!--\s+(\/?)wp:(\S+)\s+(.*?)(\/?)-->/gs;
+/** It stops at the next comment, so that many unclosed ones are not each read to the end. */
+const DELIMITER = /<!--\s+(\/?)wp:([\w/-]+)\s((?:(?!<!--).)*?)(\/?)-->/gs;
 
 const invalid = (reason: string) => toolError(`${reason} Nothing was changed.`, { code: 'invalid_block' });
 const quote = (html = '') => html.trim().slice(0, QUOTED_LENGTH);
@@ -51,7 +52,7 @@ function checkDelimiters(markup: string): void {
   )) {
     checkText(markup.slice(end, index));
     end = index + whole.length;
-    if (attributes && !isJsonObject(attributes))
+    if (attributes.trim() && !isJsonObject(attributes))
       throw invalid(`The attributes in ${quote(whole)} must be a JSON object, followed by a space.`);
     if (closes && open.pop() !== name) throw invalid(`${quote(whole)} does not close the block that is open there.`);
     if (!closes && !isVoid) open.push(name);
@@ -62,7 +63,7 @@ function checkDelimiters(markup: string): void {
 
 function isJsonObject(text: string): boolean {
   try {
-    return /^{.*}\s+$/s.test(text) && Boolean(JSON.parse(text));
+    return /^\s*{.*\s$/s.test(text) && Boolean(JSON.parse(text));
   } catch {
     return false;
   }
