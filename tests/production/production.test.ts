@@ -70,7 +70,9 @@ test("a host on a sibling subdomain shares the login of the site's own tab", asy
   // The block editor saves with that header, for a person too.
   await wp.start('editor', '/wp-admin/post-new.php');
   const { revision } = await wp.call('editor_set_title', { title: 'Behind a firewall' });
-  expect(await wp.call('editor_save_draft', { revision })).toMatchObject(failure({ message: /^The draft was not saved/ }));
+  expect(await wp.call('editor_save_draft', { revision })).toMatchObject(
+    failure({ message: /^The draft was not saved/ }),
+  );
   expect(await wp.call('editor_get_outline')).toMatchObject({ title: 'Behind a firewall', unsaved: true });
 });
 
