@@ -98,6 +98,7 @@ test('in a published page with its template shown, bad edits are refused, and go
   for (const [markup, reason] of [
     ['<p>Bare</p>', /outside any block: <p>Bare/],
     ['<!-- wp:a '.repeat(90_000), /outside any block/],
+    [paragraph('One</p><p>Two'), /is one <p> of inline content/],
     ['<!-- wp:shop/cart /-->', /no block named shop\/cart/],
     [
       '<!-- wp:heading {"level":3} --><h2>Two</h2><!-- /wp:heading -->',

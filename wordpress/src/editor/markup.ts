@@ -8,6 +8,7 @@ const MAX_MARKUP = 1_000_000;
 const QUOTED_LENGTH = 400;
 /** It stops at the next comment, so that many unclosed ones are not each read to the end. */
 const DELIMITER = /<!--\s+(\/?)wp:([\w/-]+)\s((?:(?!<!--).)*?)(\/?)-->/gs;
+const BLOCK_LEVEL = /<(p|h[1-6]|ul|ol|div|table|blockquote|figure|pre|hr)[\s/>]/i;
 
 const invalid = (reason: string) => toolError(`${reason} Nothing was changed.`, { code: 'invalid_block' });
 const quote = (html = '') => html.trim().slice(0, QUOTED_LENGTH);
@@ -24,8 +25,12 @@ export function parseBlocks(markup: unknown, parent: string): Block[] {
     if (!block.isValid) {
       const expected = wp.blocks.getSaveContent(block.name, block.attributes);
       throw invalid(
-        `With those attributes, the HTML of ${block.name} must be ${quote(expected)} and not ${quote(block.originalContent)}.`,
+        `With those attributes, the HTML of ${block.name} must be ${quote(expected) || 'empty'} and not ${quote(block.originalContent)}.`,
       );
+    }
+    // The paragraph's oldest format takes any HTML, so these would pass, and be saved inside a <p>.
+    if (block.name === 'core/paragraph' && BLOCK_LEVEL.test(String(block.attributes.content))) {
+      throw invalid(`A core/paragraph is one <p> of inline content, not ${quote(block.originalContent)}.`);
     }
     if (!(outer ? mayNest(block, outer) : blockEditor().canInsertBlockType(block.name, parent))) {
       const needed = wp.blocks.getBlockType(block.name)?.parent;
