@@ -3,7 +3,7 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
-import { readdirSync, readFileSync, utimesSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { createServer, type Server, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
@@ -94,7 +94,7 @@ test('two runs at once end with one complete folder, which later runs use with n
   const [first, second] = await Promise.all(runs);
   expect(first.messages).toContain('Downloading Sample, on first use only');
   expect(second.folder).toBe(first.folder);
-  expect(readdirSync(first.folder, { recursive: true })).toEqual(['kept', join('kept', 'a.txt')]);
+  expect(readdirSync(first.folder, { recursive: true })).toEqual(['.seal', 'kept', join('kept', 'a.txt')]);
   expect(cacheEntries()).toHaveLength(1);
   expect(await fetchSample({}, { PATH: '' })).toEqual({ folder: first.folder, messages: '' });
 });
@@ -111,6 +111,31 @@ test('a run that is killed leaves nothing that passes for the package, and its r
   (await requested(1))[0].end(tarball);
   expect(readFileSync(join((await retry).folder, 'kept/a.txt'), 'utf8')).toBe('a');
   expect(cacheEntries()).toEqual([expect.stringMatching(/^sample-1\.0\.0-/)]);
+});
+
+test('a damaged or missing file is fetched again, and one that was only touched is not', async () => {
+  const fetchOnce = async () => {
+    const run = fetchSample();
+    (await requested(1))[0].end(tarball);
+    return join((await run).folder, 'kept/a.txt');
+  };
+  const file = await fetchOnce();
+  utimesSync(file, 0, 0);
+  expect((await fetchSample({}, { PATH: '' })).messages).toBe('');
+  for (const damage of [() => writeFileSync(file, 'b'), () => rmSync(file)]) {
+    damage();
+    expect(readFileSync(await fetchOnce(), 'utf8')).toBe('a');
+  }
+  expect(cacheEntries()).toHaveLength(1);
+});
+
+test("the project's .npmrc applies, and its package.json does not", async () => {
+  const devEngines = { packageManager: { name: 'pnpm', version: '^12.0.0', onFail: 'download' } };
+  scratch.write('package.json', JSON.stringify({ name: 'made-by-pnpm-init', devEngines }));
+  scratch.write('.npmrc', `registry=http://127.0.0.1:${(registry.address() as AddressInfo).port}`);
+  const run = fetchSample({}, { npm_config_registry: undefined });
+  (await requested(1))[0].end(tarball);
+  expect(readFileSync(join((await run).folder, 'kept/a.txt'), 'utf8')).toBe('a');
 });
 
 test('a tarball with another checksum is discarded', async () => {
