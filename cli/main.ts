@@ -2,6 +2,7 @@
 
 import { parseArgs } from 'node:util';
 import manifest from '../package.json' with { type: 'json' };
+import { SITE_OPTIONS, SITE_USAGE, siteOptions } from './site-options.js';
 import { say } from './terminal.js';
 
 const USUAL_PORT = 8420;
@@ -10,6 +11,7 @@ const USAGE = `Usage: toolhoist COMMAND [OPTIONS]
 
 Commands:
   serve    Run WordPress in your browser, beside an inspector for its WebMCP tools
+  build    Write that WordPress as static files, for any page to embed
   check    Tour a site, or run a scenario, and report on its tools
 
 Options:
@@ -17,44 +19,72 @@ Options:
   -v, --version    Show the version
   --which-browser  Show the browser that \`check\` would use`;
 
-const SERVE_USAGE = `Usage: toolhoist serve [--plugin DIR|ZIP]... [--wordpress DIR|ZIP] [--port N]
+const SERVE_USAGE = `Usage: toolhoist serve [OPTIONS]
 
-Runs a temporary WordPress in your browser, beside an inspector for its WebMCP tools.
+Runs WordPress in your browser, beside an inspector for its WebMCP tools. Plugins are reloaded when they change.
+With no plugin and no Blueprint, it runs the examples.
 
 Options:
-  --plugin DIR|ZIP     A plugin to activate, reloaded when it changes. One PHP file works too.
-                       May be repeated. Default: the examples
-  --wordpress DIR|ZIP  Another WordPress to run
-  --port N             The loopback port. Default: ${USUAL_PORT}, or any free one`;
+${SITE_USAGE}
+  --port N              The loopback port. Default: ${USUAL_PORT}, or any free one`;
+
+const BUILD_USAGE = `Usage: toolhoist build --out DIR (--site-url URL --host ORIGIN... | --same-origin) [OPTIONS]
+
+Writes an installed WordPress as static files, for any file server. DIR/index.html is a ready page, and
+startSandbox() from toolhoist/sandbox embeds the site in a page of your own.
+
+Options:
+  --out DIR             A new or empty folder, or an earlier build
+  --site-url URL        Where DIR will be served, on an origin that holds nothing else
+  --host ORIGIN         An origin whose pages may embed and command the site. May be repeated
+  --same-origin         Serve it from your page's origin instead, where plugins can reach that page
+${SITE_USAGE}`;
+
+const HELP = { help: { type: 'boolean', short: 'h' } } as const;
 
 async function serve(args: string[]): Promise<void> {
-  const { values } = parseArgs({
-    args,
-    options: {
-      plugin: { type: 'string', multiple: true },
-      wordpress: { type: 'string' },
-      port: { type: 'string' },
-      help: { type: 'boolean', short: 'h' },
-    },
-  });
+  const { values } = parseArgs({ args, options: { ...SITE_OPTIONS, ...HELP, port: { type: 'string' } } });
   if (values.help) return console.log(SERVE_USAGE);
   if (values.port !== undefined && !(/^\d+$/.test(values.port) && Number(values.port) <= 65535)) {
     throw new Error(`--port takes a number from 0 to 65535, not "${values.port}".`);
   }
   const { startSandbox } = await import('./serve.js');
   const { url } = await startSandbox({
-    plugins: values.plugin,
-    wordpress: values.wordpress,
+    ...siteOptions(values),
     port: values.port === undefined ? [USUAL_PORT, 0] : Number(values.port),
     onProgress: say,
   });
-  console.log(`The sandbox is at ${url}\nIts site is temporary: a reload starts a new one. Press Ctrl+C to stop.`);
+  console.log(
+    `The sandbox is at ${url}\nEach tab has a site of its own, which lasts as long as that tab. Press Ctrl+C to stop.`,
+  );
+}
+
+async function build(args: string[]): Promise<void> {
+  const { values } = parseArgs({
+    args,
+    options: {
+      ...SITE_OPTIONS,
+      ...HELP,
+      out: { type: 'string' },
+      'site-url': { type: 'string' },
+      host: { type: 'string', multiple: true },
+      'same-origin': { type: 'boolean' },
+    },
+  });
+  if (values.help) return console.log(BUILD_USAGE);
+  const { out, 'site-url': siteUrl, host: hosts, 'same-origin': sameOrigin } = values;
+  if (!out) throw new Error(`Give --out DIR.\n\n${BUILD_USAGE}`);
+  const { buildSandbox } = await import('./build.js');
+  await buildSandbox({ ...siteOptions(values), out, siteUrl, hosts, sameOrigin, onProgress: say });
+  console.log(`Wrote ${out}. Serve it ${siteUrl ? `at ${siteUrl}` : 'over HTTPS or on localhost'}.`);
 }
 
 async function run([command, ...args]: string[]): Promise<void> {
   switch (command) {
     case 'serve':
       return serve(args);
+    case 'build':
+      return build(args);
     case 'check':
       process.exitCode = await (await import('./check/index.js')).runCheck(args);
       return;
@@ -73,7 +103,9 @@ async function run([command, ...args]: string[]): Promise<void> {
 }
 
 run(process.argv.slice(2)).catch((error: NodeJS.ErrnoException) => {
-  const usage = error.code?.startsWith?.('ERR_PARSE_ARGS') ? `\n\n${SERVE_USAGE}` : '';
+  const usage = error.code?.startsWith?.('ERR_PARSE_ARGS')
+    ? `\n\n${process.argv[2] === 'build' ? BUILD_USAGE : SERVE_USAGE}`
+    : '';
   say(`toolhoist: ${error.message}${usage}`);
   process.exitCode = 2;
 });

@@ -3,60 +3,57 @@
  * top page. Both answer from tables of known files: no path on disk is ever built from a URL.
  */
 
-import { existsSync, readdirSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import type { ServerResponse } from 'node:http';
-import { dirname, join } from 'node:path';
-import { unescape as decodePath } from 'node:querystring';
-import { fileURLToPath } from 'node:url';
+import { join } from 'node:path';
 import type { Config } from '../host-page/config.js';
 import { splitScope } from '../sandbox/layout.js';
-import { MANIFEST, type Manifest } from '../sandbox/manifest.js';
+import { MANIFEST } from '../sandbox/manifest.js';
 import type { Progress } from './cache.js';
-import { phpFiles, wordpressFiles } from './downloads.js';
-import { type Handler, listen, refuse, send } from './loopback.js';
-import { PluginSource } from './plugin-source.js';
-import { bootArchive, readWordPress } from './wordpress-source.js';
+import { DIST } from './dist.js';
+import { type Handler, type Loopback, listen, refuse, send } from './loopback.js';
+import { type FileTable, folderTable, SiteSource } from './site/source.js';
+import type { SiteOptions } from './site-options.js';
 
-export interface SandboxOptions {
-  /** Folders, zips or single PHP files. Default: the examples. */
-  plugins?: string[];
-  /** A folder or zip. Default: the pinned release. */
-  wordpress?: string;
+export interface SandboxOptions extends SiteOptions {
   /** The inspector's port, or several to try in turn. Default: any free one. */
   port?: number | number[];
   onProgress?: Progress;
 }
 
-type Routes = Map<string, () => string | Uint8Array | Promise<string | Uint8Array>>;
+export interface ServedSandbox {
+  /** The inspector's. */
+  url: string;
+  /** The slugs of the plugins beside Toolhoist's own. */
+  plugins: string[];
+  close(): Promise<void>;
+}
 
-/** This file runs from `cli/` in tests and from `dist/` once bundled. */
-const DIST = join(dirname(fileURLToPath(import.meta.url)), '../dist');
+/** The folders whose names change with their contents. */
+const UNCHANGING = /^\/(php|wordpress)-/;
 
-export async function startSandbox(options: SandboxOptions = {}): Promise<{ url: string; close(): Promise<void> }> {
+/** Rejects if a step of the Blueprint fails. */
+export async function startSandbox(options: SandboxOptions = {}): Promise<ServedSandbox> {
   const { port = 0, onProgress = () => {} } = options;
-  const plugins = choosePlugins(options.plugins ?? [], onProgress);
-  const pinned = await wordpressFiles(onProgress);
-  const wordpress = readWordPress(options.wordpress ?? pinned.wordpress, pinned.sqlite);
-  let archive: Uint8Array | undefined;
-  const siteRoutes: Routes = new Map([...builtFiles('sandbox/site'), ...(await phpFiles(onProgress))]);
-  siteRoutes.set('/wordpress.zip', () => (archive ??= bootArchive(wordpress)));
-
-  const hostRoutes: Routes = builtFiles('host-page');
-  for (const name of ['toolhoist.js', 'toolhoist.wasm', 'check.wasm']) {
-    hostRoutes.set(`/${name}`, () => readFile(join(DIST, name)));
-  }
-  for (const plugin of plugins) siteRoutes.set(`/plugins/${plugin.slug}.zip`, () => plugin.zip());
+  const source = await SiteSource.open(options, onProgress);
+  const manifestFor = (hosts: string[]) => source.manifest('site', { hosts, packed: false });
+  const siteFiles = source.files(manifestFor([]));
+  const hostFiles: FileTable = folderTable(join(DIST, 'host-page'));
+  hostFiles.delete('LICENSES.txt');
+  for (const name of ['toolhoist.js', 'toolhoist.wasm', 'check.wasm'])
+    hostFiles.set(name, () => readFile(join(DIST, name)));
   const listeners = new Set<ServerResponse>();
+  let host: Loopback | undefined;
+  let site: Loopback | undefined;
 
   const serveHost: Handler = async (url, response) => {
-    const siteOrigin = `http://${url.hostname}:${site.port}`;
+    const siteOrigin = `http://${url.hostname}:${site?.port}`;
     response.setHeader(
       'Content-Security-Policy',
       `default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; frame-src ${siteOrigin}; frame-ancestors 'none'`,
     );
     if (url.pathname === '/config.json') {
-      const config: Config = { url: `${siteOrigin}/` };
+      const config: Config = { url: `${siteOrigin}/`, hasBlueprint: options.blueprint !== undefined };
       return send(response, url.pathname, JSON.stringify(config));
     }
     if (url.pathname === '/changes') {
@@ -64,65 +61,37 @@ export async function startSandbox(options: SandboxOptions = {}): Promise<{ url:
       listeners.add(response.on('close', () => listeners.delete(response)));
       return;
     }
-    await route(hostRoutes, url.pathname === '/' ? '/index.html' : url.pathname, response);
+    await route(hostFiles, url.pathname === '/' ? '/index.html' : url.pathname, response);
   };
 
-  const serveSite: Handler = async (url, response) => {
-    const hostOrigin = `http://${url.hostname}:${host.port}`;
+  const serveSite: Handler = async ({ hostname, pathname }, response) => {
+    const hostOrigin = `http://${hostname}:${host?.port}`;
     response.setHeader('Content-Security-Policy', `frame-ancestors 'self' ${hostOrigin}`);
-    if (url.pathname === `/${MANIFEST}`) {
-      const zips = plugins.map(({ slug }) => ({ slug, zip: `plugins/${slug}.zip` }));
-      return send(response, MANIFEST, JSON.stringify({ hosts: [hostOrigin], plugins: zips } satisfies Manifest));
-    }
-    const path = splitScope(url.pathname)?.path;
-    if (path === undefined) return route(siteRoutes, url.pathname, response);
-    const file = path.endsWith('.php') ? undefined : wordpress.get(decodePath(path));
-    if (!file) return refuse(response, 404, 'Not found. A sandbox site lasts only as long as the tab that started it.');
-    // Each boot has a scope of its own, so these addresses never go stale.
-    send(response.setHeader('Cache-Control', 'max-age=86400, immutable'), path, file.read());
+    if (pathname === `/${MANIFEST}`) return send(response, MANIFEST, JSON.stringify(manifestFor([hostOrigin])));
+    if (splitScope(pathname)) return refuse(response, 404, 'Not found. A sandbox site runs only in its own tab.');
+    if (UNCHANGING.test(pathname)) response.setHeader('Cache-Control', 'max-age=86400, immutable');
+    await route(siteFiles, pathname, response);
   };
 
-  const host = await listen([port].flat(), serveHost);
-  const site = await listen([host.port + 1, 0], serveSite);
-  for (const plugin of plugins.slice(1)) {
+  const close = async () => void (await Promise.all([source.close(), host?.close(), site?.close()]));
+  try {
+    host = await listen([port].flat(), serveHost);
+    site = await listen([host.port + 1, 0], serveSite);
+  } catch (error) {
+    await close();
+    throw error;
+  }
+  const plugins = source.plugins.slice(1);
+  for (const plugin of plugins) {
     plugin.watch(() => {
       for (const listener of listeners) listener.write(`data: ${plugin.slug}\n\n`);
-    }, onProgress);
+    });
   }
-  return {
-    url: `http://localhost:${host.port}/`,
-    async close() {
-      for (const plugin of plugins) plugin.close();
-      await Promise.all([host.close(), site.close()]);
-    },
-  };
+  return { url: `http://localhost:${host.port}/`, plugins: plugins.map(({ slug }) => slug), close };
 }
 
-/** Toolhoist's own plugin comes first. */
-function choosePlugins(given: string[], onProgress: Progress): PluginSource[] {
-  const examples = join(DIST, 'wordpress/examples');
-  if (!existsSync(examples)) throw new Error(`${DIST} is incomplete. Run \`cargo xtask build\`, or install again.`);
-  const paths = given.length > 0 ? given : readdirSync(examples).map((name) => join(examples, name));
-  const bySlug = new Map<string, PluginSource>();
-  for (const path of [join(DIST, 'wordpress/toolhoist'), ...paths]) {
-    const plugin = new PluginSource(path, onProgress);
-    const rival = bySlug.get(plugin.slug) ?? plugin;
-    if (rival.path !== plugin.path) {
-      throw new Error(`${rival.path} and ${plugin.path} would both be installed as "${plugin.slug}". Rename one.`);
-    }
-    bySlug.set(plugin.slug, plugin);
-  }
-  return [...bySlug.values()];
-}
-
-function builtFiles(part: string): Routes {
-  const folder = join(DIST, part);
-  const names = readdirSync(folder).filter((name) => name !== 'LICENSES.txt');
-  return new Map(names.map((name) => [`/${name}`, () => readFile(join(folder, name))]));
-}
-
-async function route(routes: Routes, path: string, response: ServerResponse): Promise<void> {
-  const read = routes.get(path);
-  if (read) send(response, path, await read());
+async function route(files: FileTable, pathname: string, response: ServerResponse): Promise<void> {
+  const read = files.get(pathname.slice(1));
+  if (read) send(response, pathname, await read());
   else refuse(response, 404, 'Not found.');
 }

@@ -2,4 +2,5 @@
 export interface Config {
   /** Where the sandbox's files are served. */
   url: string;
+  hasBlueprint: boolean;
 }

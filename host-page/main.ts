@@ -1,7 +1,8 @@
 /** The host page. `?bare` leaves out the inspector, and `&blank` opens no first page. */
 
 import { installWebMCP } from '@w3c/webmcp-polyfill';
-import { Sandbox } from '../sandbox/sandbox.js';
+import { FramedSandbox } from '../sandbox/sandbox.js';
+import type { Sandbox } from '../sandbox/types.js';
 import type { Config } from './config.js';
 import { showInspector } from './inspector/index.js';
 import { State } from './state.js';
@@ -18,18 +19,17 @@ const isNative = 'modelContext' in document || 'modelContext' in navigator;
 if (!isNative) installWebMCP();
 
 const state = new State();
-const iframe = Object.assign(document.createElement('iframe'), { title: 'Site', allow: "tools 'none'" });
+const iframe = Object.assign(document.createElement('iframe'), { title: 'Site' });
 
 async function start(): Promise<Sandbox> {
-  const { url }: Config = await (await fetch('/config.json')).json();
-  const sandbox = await Sandbox.boot(iframe, url, { recordPayloads: true }, state);
-  const [problem] = state.problems;
-  if (!query.has('bare')) await sandbox.login(true);
+  const { url, hasBlueprint }: Config = await (await fetch('/config.json')).json();
+  const isBare = query.has('bare');
+  const login = isBare || hasBlueprint ? undefined : true;
+  const path = query.has('blank') ? false : undefined;
+  const sandbox = await FramedSandbox.start(iframe, { url, login, path, recordPayloads: true }, state);
   // With no inspector to show it, a plugin that is not running must not go unnoticed.
-  else if (problem) throw new Error(`${problem.title}: ${problem.detail}`);
-  state.update({ stage: 'page' });
-  if (!query.has('blank')) await sandbox.goto('/');
-  state.update({ stage: 'ready' });
+  const problem = state.problems.find(({ plugin }) => plugin);
+  if (isBare && problem) throw new Error(`${problem.title}: ${problem.detail}`);
   return sandbox;
 }
 

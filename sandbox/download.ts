@@ -1,8 +1,85 @@
-/** Rejects with the server's own explanation. */
-export async function fetchOk(url: string): Promise<Response> {
-  const response = await fetch(url).catch(() => {
+/** The `.bin` files of the sandbox's folder. A file server may neither compress nor cache, so both happen here. */
+
+import { gunzipSync } from 'fflate';
+import type { Manifest } from './manifest.js';
+
+export class Downloads {
+  #cache?: Promise<Cache | undefined>;
+
+  constructor(
+    readonly folderUrl: string,
+    readonly packed: boolean,
+  ) {}
+
+  /** `onBytes` is told how far the transfer has come, from 0 to 1. */
+  async stream(path: string, onBytes?: (fraction: number) => void): Promise<ReadableStream<Uint8Array<ArrayBuffer>>> {
+    const url = new URL(path, this.folderUrl).href;
+    const cache = await this.#open();
+    const kept = await cache?.match(url);
+    const response = kept ?? (await fetchOk(url));
+    if (!this.packed) return response.body as ReadableStream;
+    // A full store only costs the next visit its speed.
+    if (!kept) cache?.put(url, response.clone()).catch(() => {});
+    return counted(response, onBytes).pipeThrough(new DecompressionStream('gzip'));
+  }
+
+  async bytes(path: string, onBytes?: (fraction: number) => void): Promise<Uint8Array> {
+    const response = this.packed
+      ? new Response(await this.stream(path, onBytes))
+      : await fetchOk(this.folderUrl + path);
+    return new Uint8Array(await response.arrayBuffer());
+  }
+
+  /** Blocks, as PHP's `fread` does. */
+  bytesNow(path: string): Uint8Array {
+    const request = new XMLHttpRequest();
+    request.open('GET', this.folderUrl + path, false);
+    request.responseType = 'arraybuffer';
+    request.send();
+    if (request.status !== 200) throw new Error(`Could not load ${request.responseURL}: status ${request.status}.`);
+    const bytes = new Uint8Array(request.response);
+    return this.packed ? gunzipSync(bytes) : bytes;
+  }
+
+  /** Forgets the files of earlier builds. */
+  async keepOnly({ php, wordpress, site }: Manifest): Promise<void> {
+    const folders = [php, wordpress, site].map((path) => `${this.folderUrl}${path.split('/')[0]}/`);
+    const cache = await this.#open();
+    for (const request of (await cache?.keys()) ?? []) {
+      if (!folders.some((folder) => request.url.startsWith(folder))) await cache?.delete(request);
+    }
+  }
+
+  async #open(): Promise<Cache | undefined> {
+    if (this.packed) this.#cache ??= caches.open(`toolhoist ${this.folderUrl}`).catch(() => undefined);
+    return this.#cache;
+  }
+}
+
+/** Rejects with the server's own explanation, where it has one. */
+export async function fetchOk(url: string, init?: RequestInit): Promise<Response> {
+  const response = await fetch(url, init).catch(() => {
     throw new Error(`Could not load ${url}. Is its server still running?`);
   });
-  if (!response.ok) throw new Error(await response.text());
-  return response;
+  // Many servers answer for a missing file with their front page, which must not be kept in its place.
+  const isPage = response.headers.get('content-type')?.startsWith('text/html');
+  if (response.ok && !isPage) return response;
+  if (response.status === 500 && !isPage) throw new Error(await response.text());
+  throw new Error(`Could not load ${url}: ${response.ok ? 'the server sent a page' : `status ${response.status}`}.`);
+}
+
+function counted(response: Response, onBytes?: (fraction: number) => void): ReadableStream<BufferSource> {
+  const body = response.body as ReadableStream<Uint8Array<ArrayBuffer>>;
+  const total = Number(response.headers.get('content-length'));
+  if (!onBytes || !total) return body;
+  let loaded = 0;
+  return body.pipeThrough(
+    new TransformStream({
+      transform(chunk, output) {
+        loaded += chunk.length;
+        onBytes(Math.min(1, loaded / total));
+        output.enqueue(chunk);
+      },
+    }),
+  );
 }

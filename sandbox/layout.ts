@@ -1,4 +1,4 @@
-/** Where things are, for the parts of the site that run apart: the server, the frame and both workers. */
+/** Where things are, for the parts of the site that run apart: the frame, its pages and both workers. */
 
 /** Each tab's site lives under `scope:<id>/` in the sandbox's folder, so that one service worker can serve them all. */
 export const SCOPE_PREFIX = 'scope:';
@@ -6,23 +6,35 @@ export const SCOPE_PREFIX = 'scope:';
 /** Within a scope: gives the `blob:` URL in the query an address that the service worker controls. */
 export const BLOB_PATH = 'toolhoist-blob';
 
+/** The `Server` header of every answer from the site. */
+export const SERVER_NAME = 'Toolhoist';
+
 /** In PHP's file system. */
 export const DOCUMENT_ROOT = '/wordpress';
 export const SQLITE_FOLDER = 'wp-content/sqlite';
+export const PLUGINS_FOLDER = 'wp-content/plugins';
 
-/** In the boot archive: the paths and sizes of the files that it leaves out. */
-export const ON_DEMAND_LIST = 'on-demand.json';
-
-/** `/scope:a1/wp-admin/` is the scope `/scope:a1/` and the path `wp-admin/`. */
+/** `/try/scope:a1/wp-admin/` is the scope `/try/scope:a1/` and the path `wp-admin/`. */
 export function splitScope(pathname: string): { scope: string; path: string } | undefined {
   const [, scope, path = ''] = /^(.*?\/scope:\w+)(?:\/(.*))?$/.exec(pathname) ?? [];
   return scope === undefined ? undefined : { scope: `${scope}/`, path };
 }
 
-/** Posted by the service worker on the broadcast channel named after the scope. */
+/** The broadcast channel on which a site and its pages exchange {@link PageNews}. */
+export const pagesChannel = (scope: string) => `${scope}pages`;
+
+export interface Cookie {
+  name: string;
+  value: string;
+  path: string;
+  /** In milliseconds since 1970. Absent for the length of the session. */
+  expires?: number;
+  httpOnly: boolean;
+}
+
+export type PageNews = { cookies: Cookie[] } | { unsupported: string; url: string };
+
 export interface SiteRequest {
-  /** The broadcast channel for the {@link SiteResponse}. */
-  replyTo: string;
   url: string;
   method: string;
   headers: Record<string, string>;
@@ -31,8 +43,15 @@ export interface SiteRequest {
   isNavigation: boolean;
 }
 
+/** Posted by the service worker on the broadcast channel named after the scope. */
+export interface PostedRequest extends SiteRequest {
+  /** The broadcast channel for the {@link SiteResponse}. */
+  replyTo: string;
+}
+
 export interface SiteResponse {
   status: number;
   headers: [string, string][];
-  body: Uint8Array<ArrayBuffer>;
+  /** The bytes, or the file of the sandbox's folder that has them. */
+  body: Uint8Array<ArrayBuffer> | { path: string; packed: boolean };
 }

@@ -1,139 +1,149 @@
 /** The top page's hold on the site: it boots WordPress in a frame, attaches the proxy, and steers. */
 
-import { proxy as callback, type Remote, wrap } from 'comlink';
+import { proxy as callback } from 'comlink';
 import { attach } from '../crates/host/js/toolhoist.js';
-import type { Options, ToolProxy } from '../crates/host/js/types.js';
-import type { Frame } from './frame/frame.js';
+import type { ToolProxy } from '../crates/host/js/types.js';
+import { Connection } from './connection.js';
 import type { Position } from './frame/position.js';
-import { SCOPE_PREFIX } from './layout.js';
-import type { Manifest } from './manifest.js';
-import { type Plugin, pluginFromFile } from './plugins/plugin.js';
-import type { Site, SiteEvent } from './site/worker.js';
+import type { SiteEvent } from './site/site.js';
 import type { State } from './state.js';
+import type { Login, Sandbox, SandboxOptions } from './types.js';
 
-export const ADMINISTRATOR = 'admin';
-const ANSWER_TIMEOUT_MS = 10_000;
 const LOAD_TIMEOUT_MS = 60_000;
 
-export class Sandbox {
-  #site: Remote<Site>;
-  #frame: Remote<Frame>;
+export class FramedSandbox implements Sandbox {
+  proxy!: ToolProxy;
+  siteUrl!: string;
+  #connection: Connection;
+  #options: SandboxOptions;
   #waiting: ((moved: boolean) => void)[] = [];
   #lastUrl?: string;
 
   private constructor(
-    readonly proxy: ToolProxy,
-    /** Ends in a slash. */
-    readonly siteUrl: string,
+    connection: Connection,
+    options: SandboxOptions,
     readonly state: State,
-    iframe: HTMLIFrameElement,
   ) {
-    const [frame, site] = [new MessageChannel(), new MessageChannel()];
-    iframe.contentWindow?.postMessage(null, new URL(siteUrl).origin, [frame.port2, site.port2]);
-    this.#frame = wrap(frame.port1);
-    this.#site = wrap(site.port1);
+    this.#connection = connection;
+    this.#options = options;
   }
 
-  /** Resolves with no page open. A plugin that cannot be activated is left in `state.problems`. */
-  static async boot(iframe: HTMLIFrameElement, url: string, options: Options, state: State): Promise<Sandbox> {
-    const siteUrl = `${url}${SCOPE_PREFIX}${crypto.randomUUID().slice(0, 8)}/`;
-    iframe.src = `${url}frame.html`;
-    const loaded = new Promise((resolve) => iframe.addEventListener('load', resolve, { once: true }));
-    const [proxy] = await Promise.all([attach(iframe, { ...options, builtins: { siteUrl } }), loaded]);
+  /** A plugin that cannot be activated is left in `state.problems`. */
+  static async start(iframe: HTMLIFrameElement, options: SandboxOptions, state: State): Promise<FramedSandbox> {
+    if (!iframe?.isConnected) throw new TypeError('startSandbox needs an iframe that is in the page.');
+    if (!options?.url) throw new TypeError('startSandbox needs `url`: where the built sandbox is served.');
+    const { url, signal, onProgress } = options;
+    signal?.throwIfAborted();
+    const folder = new URL(url, document.baseURI);
+    folder.pathname = folder.pathname.replace(/\/(index\.html)?$|$/, '/');
 
-    const sandbox = new Sandbox(proxy, siteUrl, state, iframe);
-    // A frame fires `load` for an error page too.
-    const silence = new Promise<undefined>((resolve) => setTimeout(resolve, ANSWER_TIMEOUT_MS));
-    const manifest = await Promise.race([sandbox.#frame.manifest(), silence]);
-    if (!manifest) throw new Error(`The site at ${url} did not load. If you forward ports, forward that one too.`);
-    const [versions, plugins] = await Promise.race([
-      Promise.all([
-        sandbox.#site.boot(siteUrl, location.origin, callback(sandbox.#onSiteEvent)),
-        Promise.all(manifest.plugins.map((plugin) => sandbox.#fetchPlugin(plugin))),
-        sandbox.#frame.start(
-          callback(sandbox.#onPosition),
-          callback(() => state.dispatchEvent(new Event('zipdrag'))),
-        ),
-      ]),
-      sandbox.#frame.failure(),
-    ]);
-    state.update({ stage: 'plugins', versions });
-    const usable = plugins.filter((plugin) => plugin !== undefined);
-    for (const plugin of usable.sort((a, b) => Number(a.needsOthers) - Number(b.needsOthers))) {
-      await sandbox.#activate(plugin);
+    const connection = new Connection(iframe, folder);
+    const untilClosed = { signal: connection.closed };
+    signal?.addEventListener('abort', () => connection.close(signal.reason), untilClosed);
+    let told: unknown;
+    const tell = () => {
+      if (told === state.progress) return;
+      told = state.progress;
+      onProgress?.(state.progress);
+    };
+    state.addEventListener('change', tell, untilClosed);
+
+    const sandbox = new FramedSandbox(connection, options, state);
+    try {
+      state.advance('download');
+      await connection.whileOpen(sandbox.#boot(iframe));
+      return sandbox;
+    } catch (error) {
+      connection.close(error);
+      throw error;
     }
-    return sandbox;
   }
 
-  /** `path` is within the site, as in `/wp-admin/`, or is a whole URL of it. */
+  async #boot(iframe: HTMLIFrameElement): Promise<void> {
+    const { frame, site, opened } = this.#connection;
+    const { url, path, login, onProgress, signal, ...proxyOptions } = this.#options;
+    await opened;
+    const onZipDrag = () => this.state.dispatchEvent(new Event('zipdrag'));
+    const { siteUrl, lastPath } = await frame.start(iframe.id, callback(this.#onPosition), callback(onZipDrag));
+    this.siteUrl = siteUrl;
+    frame.failure().catch((error) => this.#connection.close(error));
+    const [wasKept] = await Promise.all([
+      site.boot(login, callback(this.#onSiteEvent)),
+      attach(iframe, { ...proxyOptions, builtins: { siteUrl } }).then((proxy) => {
+        this.proxy = proxy;
+        if (this.#connection.closed.aborted) proxy.detach();
+        this.#connection.closed.addEventListener('abort', () => proxy.detach());
+      }),
+    ]);
+    this.state.advance('page');
+    await this.#open(path !== false && wasKept && lastPath !== undefined ? siteUrl + lastPath : path);
+    this.state.advance('ready');
+  }
+
   goto = async (path: string): Promise<void> => {
+    this.#connection.closed.throwIfAborted();
     const url = this.proxy.site?.resolve(path);
     if (!url) throw new Error(`${path} is outside the sandbox's site.`);
-    await this.#navigate(() => this.#frame.goto(url));
+    await this.#navigate(() => this.#connection.frame.goto(url));
   };
 
   back = async (): Promise<void> => {
     if (!this.state.canGoBack) throw new Error('There is no earlier page to go back to.');
-    await this.#navigate(() => this.#frame.traverse(-1));
+    await this.#navigate(() => this.#connection.frame.traverse(-1));
   };
 
   forward = async (): Promise<void> => {
     if (!this.state.canGoForward) throw new Error('There is no later page to go forward to.');
-    await this.#navigate(() => this.#frame.traverse(1));
+    await this.#navigate(() => this.#connection.frame.traverse(1));
   };
 
-  /** From a page of another site, returns to the last one of this site. */
   reload = async (): Promise<void> => {
-    if (this.state.path !== undefined) await this.#navigate(() => this.#frame.reload());
+    if (this.state.path !== undefined) await this.#navigate(() => this.#connection.frame.reload());
     else if (this.#lastUrl) await this.goto(this.#lastUrl);
   };
 
-  /** Becomes the administrator or a visitor, then opens `path` or reloads, so that no tool of the old user stays. */
-  login = async (asAdministrator: boolean, path?: string): Promise<void> => {
-    const changes = this.state.user !== (asAdministrator ? ADMINISTRATOR : null);
-    if (changes) this.state.update({ user: await this.#site.login(asAdministrator) });
+  login = async (who: Login, path?: string): Promise<void> => {
+    const changed = await this.#ask((site) => site.login(who));
     if (path !== undefined) await this.goto(path);
     // Reloading the login page could log the user out again.
-    else if (changes && asAdministrator && this.state.path?.startsWith('/wp-login.php')) await this.goto('/wp-admin/');
-    else if (changes) await this.reload();
+    else if (changed && who && this.state.path?.startsWith('/wp-login.php')) await this.goto('/wp-admin/');
+    else if (changed) await this.reload();
   };
 
-  /** Installs a plugin zip or PHP file, or replaces it, and reloads the page. */
-  async installFile(file: File): Promise<void> {
-    await this.#activate(pluginFromFile(file.name, new Uint8Array(await file.arrayBuffer())));
+  currentUser = () => this.#ask((site) => site.currentUser());
+
+  runPhp = (code: string, { loadWordPress = true } = {}) => this.#ask((site) => site.runPhp(code, loadWordPress));
+
+  activatePlugin = (slug: string) => this.#ask((site) => site.switchPlugin(slug, true));
+
+  deactivatePlugin = (slug: string) => this.#ask((site) => site.switchPlugin(slug, false));
+
+  installFile = async (file: File): Promise<void> => {
+    await this.#ask((site) => site.installFile(file));
     await this.reload();
+  };
+
+  refreshPlugins = async (): Promise<void> => {
+    if (await this.#ask((site) => site.refreshPlugins())) await this.reload();
+  };
+
+  reset = async (path = this.#options.path): Promise<void> => {
+    // The old page must not go on writing to the new site.
+    await this.#connection.whileOpen(this.#connection.frame.clear());
+    this.#lastUrl = undefined;
+    this.state.update({ path: undefined, canGoBack: false, canGoForward: false, problems: [], log: [] });
+    await this.#ask((site) => site.reset(this.#options.login));
+    await this.#open(path);
+  };
+
+  stop = (): void => this.#connection.close();
+
+  #ask<Result>(question: (site: Connection['site']) => Promise<Result>): Promise<Result> {
+    return this.#connection.whileOpen(question(this.#connection.site));
   }
 
-  /** Installs the current files of a plugin of the manifest, and reloads the page. */
-  async refreshPlugin(slug: string): Promise<void> {
-    const listed = (await this.#frame.manifest()).plugins.find((plugin) => plugin.slug === slug);
-    const plugin = listed && (await this.#fetchPlugin(listed));
-    if (!plugin) return;
-    await this.#activate(plugin);
-    await this.reload();
-  }
-
-  async #fetchPlugin({ slug, zip }: Manifest['plugins'][number]): Promise<Plugin | undefined> {
-    try {
-      return pluginFromFile(`${slug}.zip`, new Uint8Array(await this.#frame.download(zip)));
-    } catch (error) {
-      this.state.addProblem({ title: `${slug} could not be read`, detail: (error as Error).message, plugin: slug });
-    }
-  }
-
-  async #activate(plugin: Plugin): Promise<void> {
-    const { slug, name } = plugin;
-    this.state.removeProblems((problem) => problem.plugin === slug);
-    try {
-      await this.#site.install(plugin);
-      this.state.update({ plugins: { ...this.state.plugins, [slug]: name } });
-    } catch (error) {
-      this.state.addProblem({
-        title: `${name} could not be activated`,
-        detail: (error as Error).message,
-        plugin: slug,
-      });
-    }
+  async #open(path: string | false = this.state.landingPage): Promise<void> {
+    if (path !== false) await this.goto(path);
   }
 
   async #navigate(start: () => Promise<void>): Promise<void> {
@@ -142,7 +152,7 @@ export class Sandbox {
     this.#waiting.push(resolve);
     this.state.update({ loading: true });
     try {
-      await Promise.all([start(), promise]);
+      await this.#connection.whileOpen(Promise.all([start(), promise]));
     } finally {
       clearTimeout(timer);
       this.state.update({ loading: false });
@@ -155,25 +165,33 @@ export class Sandbox {
     for (const resolve of this.#waiting.splice(0)) resolve(moved);
   }
 
-  /** The path within the site of one of its URLs. */
-  pathOf(url: string): string | undefined {
-    return this.proxy.site?.pathOf(url);
-  }
-
   #onPosition = ({ url = '', canGoBack, canGoForward }: Position, arrived: boolean) => {
-    const path = this.pathOf(url);
+    const path = this.proxy.site?.pathOf(url);
     if (path !== undefined) this.#lastUrl = url;
     this.state.update({ path, canGoBack: canGoBack || path === undefined, canGoForward });
     if (arrived) this.#arrive(true);
   };
 
   #onSiteEvent = (event: SiteEvent) => {
-    if (event.type === 'installing') this.state.update({ stage: 'wordpress' });
-    if (event.type === 'user') this.state.update({ user: event.user });
-    if (event.type === 'stayed') this.#arrive(false);
-    if (event.type === 'replaced') this.state.removeProblems((problem) => !problem.plugin);
-    if (event.type === 'fatal') {
-      this.state.addProblem({ title: `PHP fatal error on ${this.pathOf(event.url)}`, detail: event.message });
+    const { state } = this;
+    switch (event.type) {
+      case 'progress':
+        return state.advance(event.stage, event.downloaded);
+      case 'state':
+        return state.update(event.changes);
+      case 'plugins':
+        // Earlier fatal errors may be those of code that is gone.
+        return state.update({ plugins: event.names, problems: event.problems });
+      case 'stayed':
+        return this.#arrive(false);
+      case 'log':
+        for (const { level, message, file, line, url } of event.entries) {
+          if (!url || (level !== 'fatal' && level !== 'unsupported')) continue;
+          const what = level === 'fatal' ? 'PHP fatal error' : 'Unlike a server';
+          const detail = file ? `${message} in ${file} on line ${line}` : message;
+          state.addProblem({ title: `${what} on ${this.proxy?.site?.pathOf(url) ?? url}`, detail });
+        }
+        return state.addToLog(event.entries);
     }
   };
 }

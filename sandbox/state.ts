@@ -1,32 +1,46 @@
-import type { Versions } from './site/worker.js';
-
-export interface Problem {
-  title: string;
-  detail: string;
-  /** The slug of the plugin that could not be installed. */
-  plugin?: string;
-}
+import type { LogEntry, Problem, Progress, SandboxState, Versions } from './types.js';
 
 const MAX_PROBLEMS = 20;
+const MAX_LOG_ENTRIES = 1000;
 
-/** What the page knows of the site. Dispatches `change`, and `zipdrag` when a zip is dragged over the site. */
-export class State extends EventTarget {
-  stage: 'php' | 'wordpress' | 'plugins' | 'page' | 'ready' = 'php';
+/** Each stage's label, and how much of the start is done when it begins. */
+const STAGES = {
+  download: ['Loading PHP and WordPress', 0],
+  start: ['Starting WordPress', 0.8],
+  page: ['Opening the first page', 0.9],
+  ready: ['Ready', 1],
+} as const;
+
+/** What the top page knows of the site. Dispatches `change`, and `zipdrag` when a zip is dragged over the site. */
+export class State extends EventTarget implements SandboxState {
+  progress: Progress = { stage: 'download', label: STAGES.download[0], fraction: 0 };
   versions?: Versions;
-  /** Names by slug. */
   plugins: Record<string, string> = {};
-  /** Within the site. Absent before the first page, and on a page of another site. */
+  landingPage = '/';
   path?: string;
   canGoBack = false;
   canGoForward = false;
   loading = false;
-  /** A login name, or null for a visitor. */
   user: string | null = null;
   problems: Problem[] = [];
+  log: LogEntry[] = [];
+  notice?: string;
+  #lastSeq = 0;
 
   update(changes: Partial<this> | Partial<State>): void {
     Object.assign(this, changes);
     this.dispatchEvent(new Event('change'));
+  }
+
+  /** `downloaded` is from 0 to 1. */
+  advance(stage: Progress['stage'], downloaded = 0): void {
+    const [label, begins] = STAGES[stage];
+    this.update({ progress: { stage, label, fraction: begins + downloaded * STAGES.start[1] } });
+  }
+
+  addToLog(entries: Omit<LogEntry, 'seq'>[]): void {
+    const numbered = entries.map((entry) => ({ seq: ++this.#lastSeq, ...entry }));
+    this.update({ log: [...this.log, ...numbered].slice(-MAX_LOG_ENTRIES) });
   }
 
   removeProblems(isGone: (problem: Problem) => boolean): void {
@@ -35,7 +49,9 @@ export class State extends EventTarget {
 
   /** One fault often breaks every request of a page, and is listed once. */
   addProblem(problem: Problem): void {
-    const isKnown = this.problems.some(({ detail }) => detail === problem.detail);
+    const isKnown = this.problems.some(
+      ({ detail, plugin }) => detail === problem.detail && (!problem.plugin || plugin === problem.plugin),
+    );
     if (!isKnown) this.update({ problems: [...this.problems, problem].slice(-MAX_PROBLEMS) });
   }
 }

@@ -1,7 +1,7 @@
 /** The sandbox's own host page, without its inspector. */
 
 import type { Page } from 'playwright-core';
-import type { Sandbox } from '../../sandbox/sandbox.js';
+import type { Sandbox } from '../../sandbox/types.js';
 import { within } from './errors.js';
 import type { Stage } from './stage.js';
 

@@ -17,11 +17,21 @@ export function StatusBar({ state, act }: { state: State; act: Act }) {
     <footer class="status-bar">
       <p class="temporary">
         <Icon name="clock" />
-        This site is temporary: reloading or closing the tab erases it.
+        This site is temporary: it lasts as long as this tab.
       </p>
       <p class="installed" title={plugins}>
         {state.versions && `WordPress ${state.versions.wordpress} · PHP ${state.versions.php} · ${plugins}`}
       </p>
+      <button
+        type="button"
+        class="quiet"
+        onClick={() =>
+          confirm('Discard all changes to this site?') && act('The site was not reset', (site) => site.reset())
+        }
+      >
+        <Icon name="reload" />
+        Reset site
+      </button>
       <button type="button" class="quiet" title="Or drop a zip on this page" onClick={() => picker.current?.click()}>
         <Icon name="add" />
         Add plugin

@@ -1,5 +1,5 @@
 import { useLayoutEffect, useReducer, useRef, useState } from 'preact/hooks';
-import type { Sandbox } from '../../sandbox/sandbox.js';
+import type { Sandbox } from '../../sandbox/types.js';
 
 /** Runs an action once the site is up, and shows its failure under `title`. */
 export type Act = (title: string, action: (sandbox: Sandbox) => Promise<void>) => void;

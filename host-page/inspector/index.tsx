@@ -1,6 +1,6 @@
 import { render } from 'preact';
 import { useEffect, useMemo, useState } from 'preact/hooks';
-import type { Sandbox } from '../../sandbox/sandbox.js';
+import type { Sandbox } from '../../sandbox/types.js';
 import type { State } from '../state.js';
 import { followPluginChanges } from './changes.js';
 import { DropZone, StatusBar } from './footer.js';
@@ -42,7 +42,7 @@ function Inspector({ iframe, state, isNative, ready }: Props) {
     [ready, state],
   );
   useEffect(
-    () => followPluginChanges((slug) => act(`${slug} was not reloaded`, (site) => site.refreshPlugin(slug))),
+    () => followPluginChanges((slug) => act(`${slug} was not reloaded`, (site) => site.refreshPlugins())),
     [act],
   );
   useChanges(observer);

@@ -1,7 +1,7 @@
 import { type Remote, wrap } from 'comlink';
 import type { Chart, Finding } from '../../crates/check/js/index.js';
 import type { Descriptor, TimelineRecord, Tool, Usage } from '../../crates/host/js/types.js';
-import type { Sandbox } from '../../sandbox/sandbox.js';
+import type { Sandbox } from '../../sandbox/types.js';
 import type { State } from '../state.js';
 import type { CheckerWorker } from './checker.js';
 

@@ -14,13 +14,6 @@ const QUICK_LINKS = {
   'REST API': '/wp-json/',
 };
 
-const STAGES: [State['stage'], string][] = [
-  ['php', 'Loading PHP'],
-  ['wordpress', 'Installing WordPress'],
-  ['plugins', 'Activating plugins'],
-  ['page', 'Opening the front page'],
-];
-
 export function SitePane({ iframe, state, act }: { iframe: HTMLIFrameElement; state: State; act: Act }) {
   useChanges(state);
   // Moving a frame reloads it, so it is put here once and never rendered.
@@ -41,8 +34,14 @@ export function SitePane({ iframe, state, act }: { iframe: HTMLIFrameElement; st
         ))}
       </nav>
       <div class="problems" role="alert">
+        {state.notice && (
+          <div class="problem">
+            <strong>{state.notice}</strong>
+            <IconButton icon="close" label="Dismiss" onClick={() => state.update({ notice: undefined })} />
+          </div>
+        )}
         {state.problems.map((problem) => (
-          <div key={problem.detail} class="problem">
+          <div key={problem.title + problem.detail} class="problem">
             <strong>{problem.title}</strong>
             <IconButton
               icon="close"
@@ -55,14 +54,13 @@ export function SitePane({ iframe, state, act }: { iframe: HTMLIFrameElement; st
       </div>
       <div class={`stage ${state.loading ? 'loading' : ''}`}>
         <div ref={hold} />
-        {state.stage !== 'ready' && <BootProgress state={state} />}
+        {state.progress.stage !== 'ready' && <BootProgress state={state} />}
       </div>
     </section>
   );
 }
 
-function BootProgress({ state: { stage, hasFailed } }: { state: State }) {
-  const index = STAGES.findIndex(([name]) => name === stage);
+function BootProgress({ state: { progress, hasFailed } }: { state: State }) {
   return (
     <div class="boot">
       {hasFailed ? (
@@ -70,8 +68,8 @@ function BootProgress({ state: { stage, hasFailed } }: { state: State }) {
       ) : (
         <>
           <strong>Starting WordPress in this tab</strong>
-          <progress aria-label="Starting WordPress" max={STAGES.length + 1} value={index + 1} />
-          <p role="status">{STAGES[index]?.[1]}…</p>
+          <progress aria-label="Starting WordPress" value={progress.fraction} />
+          <p role="status">{progress.label}…</p>
         </>
       )}
     </div>

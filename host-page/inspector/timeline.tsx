@@ -76,7 +76,7 @@ async function download({ checker, sandbox: { proxy, siteUrl } }: View): Promise
 function Records({ view }: { view: View }) {
   const { visible, scroller, spacer } = useVisibleRows(view.timeline.toReversed(), ROW_HEIGHT);
   const subject = (record: TimelineRecord) =>
-    'tool' in record ? record.tool : 'url' in record ? (view.sandbox.pathOf(record.url) ?? record.url) : '';
+    'tool' in record ? record.tool : 'url' in record ? (view.sandbox.proxy.site?.pathOf(record.url) ?? record.url) : '';
   const particulars = (record: TimelineRecord) =>
     Object.entries(record)
       .filter(([name]) => !['seq', 'at', 'type', 'tool', 'url'].includes(name))

@@ -56,7 +56,7 @@ export function ToolDetail({ tool, isLive, view, close }: { tool: Entry; isLive:
         {tool.description}
       </p>
       <p class="chips">
-        {tool.url && <code class="chip">page: {view.sandbox.pathOf(tool.url) ?? tool.url}</code>}
+        {tool.url && <code class="chip">page: {view.sandbox.proxy.site?.pathOf(tool.url) ?? tool.url}</code>}
         {hints.map(([name, value]) => (
           <code key={name} class="chip">
             {value === true ? name : `${name}: ${JSON.stringify(value)}`}

@@ -1,13 +1,18 @@
 import { useState } from 'preact/hooks';
-import { ADMINISTRATOR } from '../../sandbox/sandbox.js';
+import type { Login } from '../../sandbox/types.js';
 import type { State } from '../state.js';
 import { Choice, IconButton } from './controls.js';
 import { type Act, useChanges } from './hooks.js';
 
+const OTHER_ROLES = ['editor', 'author', 'contributor', 'subscriber'];
+
 export function Toolbar({ state, isNative, act }: { state: State; isNative: boolean; act: Act }) {
   useChanges(state);
   const [typed, setTyped] = useState<string>();
-  const isReady = state.stage === 'ready';
+  const isReady = state.progress.stage === 'ready';
+  const logIn = (who: Login) => act('The user was not switched', (site) => site.login(who));
+  const otherUser = state.user === 'admin' ? null : state.user;
+  const others = otherUser && !OTHER_ROLES.includes(otherUser) ? [...OTHER_ROLES, otherUser] : OTHER_ROLES;
   const step = (action: 'back' | 'forward' | 'reload') => () => act('The page did not load', (site) => site[action]());
   const submit = (event: Event) => {
     event.preventDefault();
@@ -39,9 +44,17 @@ export function Toolbar({ state, isNative, act }: { state: State; isNative: bool
         label="Browse as"
         look="switch"
         options={{ administrator: 'Administrator', visitor: 'Visitor' }}
-        value={state.user === ADMINISTRATOR ? 'administrator' : state.user === null && isReady ? 'visitor' : undefined}
-        choose={(who) => act('The user was not switched', (site) => site.login(who === 'administrator'))}
+        value={state.user === 'admin' ? 'administrator' : state.user === null && isReady ? 'visitor' : undefined}
+        choose={(who) => logIn(who === 'administrator')}
       />
+      <select aria-label="Another role" value={otherUser ?? ''} onChange={(event) => logIn(event.currentTarget.value)}>
+        <option value="" disabled>
+          Another role
+        </option>
+        {others.map((name) => (
+          <option key={name}>{name}</option>
+        ))}
+      </select>
       <WebMcpStatus isNative={isNative} />
     </header>
   );

@@ -1,60 +1,88 @@
-/** The middle frame. It starts both workers and steers WordPress's frame, and knows nothing of tools. */
+/** The middle frame. It admits a host, starts both workers and steers WordPress's frame, and knows nothing of tools. */
 
 import { expose } from 'comlink';
-import { fetchOk } from '../download.js';
 import { SCOPE_PREFIX } from '../layout.js';
-import { MANIFEST, type Manifest } from '../manifest.js';
+import { type Manifest, VERSION } from '../manifest.js';
+import type { Setup } from '../site/site.js';
 import { followPosition, type Position, type PositionReport } from './position.js';
+import { Tab } from './tab.js';
 
-const worker = new Worker('worker.js', { type: 'module' });
-const workerFailed = new Promise((resolve) => worker.addEventListener('error', resolve));
+const FOLDER_URL = new URL('.', location.href).href;
 
-const manifest: Promise<Manifest> = fetchOk(MANIFEST).then((response) => response.json());
+/** A file server sends no `frame-ancestors`, so any page may be the parent. */
+export function awaitHost(manifest: Manifest): void {
+  addEventListener('message', function admit({ source, origin, data, ports: [framePort, sitePort] }) {
+    if (source !== parent || !data?.toolhoistSandbox || !framePort || !sitePort) return;
+    removeEventListener('message', admit);
+    const refusal = refuse(manifest, origin);
+    expose(refusal ? { start: () => Promise.reject(new Error(refusal)) } : new Frame(manifest, sitePort), framePort);
+  });
+  parent.postMessage({ toolhoistSandbox: VERSION }, '*');
+}
+
+function refuse({ hosts, siteUrl }: Manifest, host: string): string | undefined {
+  if (siteUrl && new URL(siteUrl).origin !== location.origin) {
+    return `This sandbox was built to run at ${siteUrl}, not at ${FOLDER_URL}. Give that address as \`url\`.`;
+  }
+  if (host === 'null' || ![location.origin, ...hosts].includes(host)) {
+    return `${host} may not embed the sandbox at ${FOLDER_URL}. Build it with --site-url and --host ${host}.`;
+  }
+  if (!navigator.serviceWorker) {
+    return 'The sandbox needs service workers, which this browser window lacks. They need HTTPS or localhost.';
+  }
+}
 
 export class Frame {
-  #frame = Object.assign(document.createElement('iframe'), { name: 'wordpress', title: 'WordPress' });
+  #manifest: Manifest;
+  #sitePort: MessagePort;
+  #worker = new Worker(new URL('worker.js', import.meta.url), { type: 'module' });
+  #workerFailed = new Promise((resolve) => this.#worker.addEventListener('error', resolve));
+  #serviceWorker: Promise<void>;
+  #frame?: HTMLIFrameElement;
+  #report!: (position: Position, arrived: boolean) => void;
+  #onZipDrag!: () => void;
+  #tab!: Tab;
+  /** Where a page that isolates itself said that it is. */
+  #isolated?: Position;
 
-  /** `report` is told whether a navigation has ended. `onZipDrag` lets the top page catch a plugin dragged here. */
-  async start(report: (position: Position, arrived: boolean) => void, onZipDrag: () => void): Promise<void> {
-    await startServiceWorker();
-    const frame = document.body.appendChild(this.#frame);
-    let isolated: Position | undefined;
-    const follow = ({ cause, ...position }: PositionReport) => report(position, cause === 'arrived');
+  constructor(manifest: Manifest, sitePort: MessagePort) {
+    this.#manifest = manifest;
+    this.#sitePort = sitePort;
+    this.#serviceWorker = startServiceWorker(manifest.scripts);
+  }
+
+  /**
+   * `slot` tells apart the sandboxes of one page. `report` is told whether a navigation has ended. `onZipDrag` lets
+   * the top page catch a plugin dragged here.
+   */
+  async start(slot: string, report: (position: Position, arrived: boolean) => void, onZipDrag: () => void) {
+    this.#tab = await Tab.claim(FOLDER_URL, slot);
+    const { siteUrl, keptUrl, lastPath, isRemembered } = this.#tab;
+    this.#onZipDrag = onZipDrag;
+    this.#report = (position, arrived) => {
+      this.#tab.visit(position.url);
+      report(position, arrived);
+    };
     addEventListener('message', ({ source, origin, data }) => {
-      if (source !== frame.contentWindow || origin !== location.origin || !data?.toolhoistPosition) return;
-      if (isolated || data.toolhoistPosition.cause === 'opened') isolated = data.toolhoistPosition;
-      follow(data.toolhoistPosition);
+      if (source !== this.#frame?.contentWindow || origin !== location.origin || !data?.toolhoistPosition) return;
+      if (this.#isolated || data.toolhoistPosition.cause === 'opened') this.#isolated = data.toolhoistPosition;
+      this.#follow(data.toolhoistPosition);
     });
-    frame.addEventListener('load', () => {
-      const page = frame.contentDocument?.defaultView;
-      if (!page) report(isolated ?? { canGoBack: true, canGoForward: false }, true);
-      else if (page.location.href !== 'about:blank') {
-        followPosition(page, (position) =>
-          follow(position.cause === 'opened' ? { ...position, cause: 'arrived' } : position),
-        );
-      }
-      isolated = undefined;
-      page?.addEventListener('dragenter', ({ dataTransfer }) => {
-        if (/zip(-compressed)?$/.test(dataTransfer?.items[0]?.type ?? '')) onZipDrag();
-      });
-    });
+    const setup: Setup = { manifest: this.#manifest, folderUrl: FOLDER_URL, siteUrl, keptUrl, isRemembered };
+    this.#worker.postMessage(setup, [this.#sitePort]);
+    return { siteUrl, lastPath };
   }
 
-  manifest(): Promise<Manifest> {
-    return manifest;
-  }
-
-  async download(path: string): Promise<ArrayBuffer> {
-    return (await fetchOk(path)).arrayBuffer();
-  }
-
-  /** Rejects if the PHP worker cannot load. */
-  async failure(): Promise<never> {
-    await workerFailed;
+  /** Rejects if either worker cannot load. */
+  async failure(): Promise<void> {
+    await this.#serviceWorker;
+    await this.#workerFailed;
     throw new Error("PHP's worker could not start. The browser's console has the cause.");
   }
 
-  goto(url: string): void {
+  async goto(url: string): Promise<void> {
+    await this.#serviceWorker;
+    this.#frame ??= this.#addFrame();
     this.#frame.src = url;
   }
 
@@ -63,26 +91,52 @@ export class Frame {
   }
 
   reload(): void {
-    const page = this.#frame.contentDocument;
+    const page = this.#frame?.contentDocument;
     if (page) page.location.reload();
-    else this.#frame.contentWindow?.postMessage('toolhoist:reload', location.origin);
+    else this.#frame?.contentWindow?.postMessage('toolhoist:reload', location.origin);
+  }
+
+  /** Ends the page and its history, and asks nobody about unsaved changes. */
+  clear(): void {
+    this.#frame?.remove();
+    this.#frame = undefined;
+    this.#tab.forgetPage();
+  }
+
+  #addFrame(): HTMLIFrameElement {
+    const frame = Object.assign(document.createElement('iframe'), { name: 'wordpress', title: 'WordPress' });
+    document.body.append(frame);
+    frame.addEventListener('load', () => {
+      const page = frame.contentDocument?.defaultView;
+      if (!page) this.#report(this.#isolated ?? { canGoBack: true, canGoForward: false }, true);
+      else if (page.location.href !== 'about:blank') {
+        followPosition(page, (position) =>
+          this.#follow(position.cause === 'opened' ? { ...position, cause: 'arrived' } : position),
+        );
+      }
+      this.#isolated = undefined;
+      page?.addEventListener('dragenter', ({ dataTransfer }) => {
+        if (/zip(-compressed)?$/.test(dataTransfer?.items[0]?.type ?? '')) this.#onZipDrag();
+      });
+    });
+    return frame;
+  }
+
+  #follow({ cause, ...position }: PositionReport): void {
+    this.#report(position, cause === 'arrived');
   }
 }
 
-async function startServiceWorker(): Promise<void> {
-  if (!navigator.serviceWorker) throw new Error('This browser window has no service workers, which the site needs.');
-  const registration = await navigator.serviceWorker.register('service-worker.js', { scope: `./${SCOPE_PREFIX}` });
+/** Its address changes with its code, so the browser replaces an earlier build's before any page is opened. */
+async function startServiceWorker(version: string): Promise<void> {
+  const registration = await navigator.serviceWorker
+    .register(`service-worker.js?${version}`, { scope: `./${SCOPE_PREFIX}` })
+    .catch((error) => {
+      const remedy = `Let ${location.host} store data, also inside other sites' pages.`;
+      throw new Error(`The browser refused the sandbox's service worker. ${remedy} (${error.message})`);
+    });
   const starting = registration.installing ?? registration.waiting;
   while (starting && starting.state !== 'activated' && starting.state !== 'redundant') {
     await new Promise((changed) => starting.addEventListener('statechange', changed, { once: true }));
   }
 }
-
-// A file server sends no `frame-ancestors`, so any page may be the parent.
-addEventListener('message', async function connect({ source, origin, ports: [framePort, workerPort] }) {
-  if (source !== parent || !framePort || !workerPort) return;
-  removeEventListener('message', connect);
-  if (![location.origin, ...(await manifest).hosts].includes(origin)) return;
-  expose(new Frame(), framePort);
-  worker.postMessage(null, [workerPort]);
-});

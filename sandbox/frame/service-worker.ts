@@ -3,7 +3,8 @@
  * so the browser may stop it at any time.
  */
 
-import { BLOB_PATH, type SiteRequest, type SiteResponse, splitScope } from '../layout.js';
+import { Downloads } from '../download.js';
+import { BLOB_PATH, type PostedRequest, SERVER_NAME, type SiteResponse, splitScope } from '../layout.js';
 
 // The DOM's types and the service worker's cannot share a project.
 interface FetchEvent {
@@ -18,10 +19,9 @@ declare const self: {
   addEventListener(type: 'fetch', listener: (event: FetchEvent) => void): void;
 };
 
-/** The server has these, and sends them without waiting for PHP. */
-const CORE_ASSET = /^wp-(admin|includes)\/.*\.(js|css|png|gif|jpg|svg|webp|woff2?|ttf|wasm)$/;
+const FOLDER_URL = new URL('.', location.href).href;
 
-const GONE = 'This site was temporary, and the tab that ran it has been closed or reloaded.';
+const GONE = 'This site was temporary, and the tab that ran it has been closed or has left it.';
 
 self.addEventListener('install', () => self.skipWaiting());
 
@@ -36,7 +36,7 @@ self.addEventListener('fetch', (event) => {
     if (from) event.respondWith(Response.redirect(from.scope + url.pathname.slice(1) + url.search, 307));
   } else if (place.path === BLOB_PATH) {
     event.respondWith(blob(url.searchParams));
-  } else if (!CORE_ASSET.test(place.path)) {
+  } else {
     const isBackgroundRead = request.method === 'GET' && request.mode !== 'navigate' && !request.destination;
     event.respondWith(
       isBackgroundRead && !request.keepalive ? readInTurn(place.scope, event) : askPhp(place.scope, request),
@@ -55,7 +55,7 @@ function readInTurn(scope: string, { request, clientId }: FetchEvent): Promise<R
 }
 
 async function askPhp(scope: string, request: Request): Promise<Response> {
-  const message: SiteRequest = {
+  const message: PostedRequest = {
     replyTo: crypto.randomUUID(),
     url: request.url,
     method: request.method,
@@ -69,7 +69,7 @@ async function askPhp(scope: string, request: Request): Promise<Response> {
   try {
     const reply = await new Promise<SiteResponse | undefined>((resolve) => {
       replies.onmessage = ({ data }) => resolve(data);
-      // The PHP worker holds this lock for as long as it lives.
+      // The site's frame holds this lock for as long as it lives.
       navigator.locks
         .request(scope, { mode: 'shared', signal: answered.signal }, () => resolve(undefined))
         .catch(() => {});
@@ -78,7 +78,9 @@ async function askPhp(scope: string, request: Request): Promise<Response> {
     });
     if (!reply) return new Response(GONE, { status: 410 });
     const hasBody = request.method !== 'HEAD' && ![204, 205, 304].includes(reply.status);
-    return new Response(hasBody ? reply.body : null, reply);
+    const { status, headers, body } = reply;
+    const content = () => ('path' in body ? new Downloads(FOLDER_URL, body.packed).stream(body.path) : body);
+    return new Response(hasBody ? await content() : null, { status, headers: [...headers, ['server', SERVER_NAME]] });
   } finally {
     answered.abort();
     replies.close();

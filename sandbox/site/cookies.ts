@@ -1,28 +1,62 @@
-/** A service worker can neither read nor set cookie headers, so each site keeps its cookies here, by name alone. */
+/** A service worker can neither read nor set cookie headers, so each site keeps its own cookies. */
+
+import type { Cookie } from '../layout.js';
+
+/** `text` is a `Set-Cookie` header, or what a script gives `document.cookie`, at `requestPath`. */
+export function parseCookie(text: string, requestPath: string): Cookie | undefined {
+  const [[name, value] = ['', ''], ...rest] = text.split(';').map((part): [string, string] => {
+    const [key = '', ...values] = part.split('=');
+    return [key.trim(), values.join('=').trim()];
+  });
+  if (!name) return undefined;
+  const attributes = new Map(rest.map(([key, value]) => [key.toLowerCase(), value]));
+  const lifetime = Number.parseInt(attributes.get('max-age') ?? '', 10) * 1000;
+  const expires = Number.isNaN(lifetime) ? Date.parse(attributes.get('expires') ?? '') : Date.now() + lifetime;
+  const path = attributes.get('path');
+  return {
+    name,
+    value,
+    path: path?.startsWith('/') ? path : requestPath.slice(0, requestPath.lastIndexOf('/')) || '/',
+    expires: Number.isNaN(expires) ? undefined : expires,
+    httpOnly: attributes.has('httponly'),
+  };
+}
+
 export class CookieJar {
-  #cookies = new Map<string, { value: string; expires: number }>();
+  #cookies = new Map<string, Cookie>();
 
-  remember(setCookieHeaders: string[] = []): void {
-    for (const header of setCookieHeaders) {
-      const [, name, value = ''] = /^([^=;]+)=([^;]*)/.exec(header) ?? [];
-      const maxAge = /;\s*max-age=(-?\d+)/i.exec(header)?.[1];
-      const date = /;\s*expires=([^;]+)/i.exec(header)?.[1];
-      const expires = maxAge ? Date.now() + Number(maxAge) * 1000 : date ? Date.parse(date) : Number.POSITIVE_INFINITY;
-      if (name) this.#cookies.set(name, { value, expires });
-    }
+  constructor(cookies: Cookie[] = []) {
+    this.set(cookies);
   }
 
-  clear(): void {
-    this.#cookies.clear();
+  set(cookies: Cookie[]): void {
+    for (const cookie of cookies) this.#cookies.set(keyOf(cookie), cookie);
   }
 
-  get header(): string {
-    const live = [...this.#cookies].filter(([, { expires }]) => expires > Date.now());
-    return live.map(([name, { value }]) => `${name}=${value}`).join('; ');
+  /** A script cannot replace a cookie that it may not read. */
+  setFromScript(cookies: Cookie[]): void {
+    const hidden = new Set(this.all.filter(({ httpOnly }) => httpOnly).map(keyOf));
+    this.set(cookies.filter((cookie) => !hidden.has(keyOf(cookie))));
+  }
+
+  get all(): Cookie[] {
+    return [...this.#cookies.values()].filter(({ expires }) => expires === undefined || expires > Date.now());
+  }
+
+  /** The `Cookie` header for a request, with longer paths first as browsers send it. */
+  header(requestPath: string): string {
+    return this.all
+      .filter(({ path }) => requestPath === path || requestPath.startsWith(path.endsWith('/') ? path : `${path}/`))
+      .sort((a, b) => b.path.length - a.path.length)
+      .map(({ name, value }) => `${name}=${value}`)
+      .join('; ');
   }
 
   /** The login name in WordPress's cookie, or null for a visitor. */
   get user(): string | null {
-    return /(?:^|; )wordpress_logged_in_\w+=(.+?)%7C/.exec(this.header)?.[1] ?? null;
+    const cookie = this.all.find(({ name }) => name.startsWith('wordpress_logged_in_'));
+    return new URLSearchParams(`value=${cookie?.value ?? ''}`).get('value')?.split('|')[0]?.trim() || null;
   }
 }
+
+const keyOf = ({ name, path }: Cookie) => `${name};${path}`;

@@ -61,11 +61,11 @@ test('two tabs, a stopped service worker and a forced reload all keep working', 
     await visitor.close();
   });
 
-  await test.step('a reload starts a new site', async () => {
+  await test.step('a forced reload keeps the site', async () => {
     await Promise.all([page.waitForEvent('load'), devtools.send('Page.reload', { ignoreCache: true })]);
     await booted(page);
     expect(await siteTools(page)).toEqual(['second']);
-    expect(await postCount(page)).toBe(1);
+    expect(await postCount(page)).toBe(2);
     await expect(page.getByRole('button', { name: 'Back' })).toBeDisabled();
   });
 });
@@ -108,7 +108,7 @@ test('plugins are activated in the order they need, and the bare page rejects fo
 
 test('a boot that fails says why', async ({ page, context }) => {
   sandbox = await startSandbox();
-  await context.route('**/wordpress.zip', (route) => route.fulfill({ status: 500, body: 'The disk is unreadable.' }));
+  await context.route('**/software.bin', (route) => route.fulfill({ status: 500, body: 'The disk is unreadable.' }));
   await expect(boot(page, sandbox.url)).rejects.toThrow('The disk is unreadable.');
   await expect(page.getByRole('alert')).toHaveText(/WordPress could not start.*The disk is unreadable\./);
 

@@ -12,6 +12,7 @@ import { expect, test } from '@playwright/test';
 import { unzipSync } from 'fflate';
 import { listen } from '../../cli/loopback.js';
 import { type SandboxOptions, startSandbox } from '../../cli/serve.js';
+import type { ListedPlugin, Manifest } from '../../sandbox/manifest.js';
 import { snippet } from '../support/snippets.js';
 import { pluginPhp, Scratch, zipOf } from './sandbox.js';
 
@@ -36,8 +37,11 @@ async function start(options: SandboxOptions) {
   const sandbox = await startSandbox(options);
   running.push(sandbox);
   const config = await (await fetch(`${sandbox.url}config.json`)).json();
-  const { plugins } = await (await fetch(`${config.url}sandbox.json`)).json();
-  return { host: new URL(sandbox.url).origin, site: new URL(config.url).origin, slug: plugins[1].slug as string };
+  const manifest: Manifest = await (await fetch(`${config.url}sandbox.json`)).json();
+  const site = new URL(config.url).origin;
+  const filesIn = async (path: string) => Object.keys(unzipSync((await get(site, `/${path}`)).body)).sort();
+  const { zip } = manifest.plugins[1] as ListedPlugin;
+  return { host: new URL(sandbox.url).origin, site, manifest, zip, filesIn, slugs: sandbox.plugins };
 }
 
 /** Unlike `fetch`, sends the path and headers exactly as given. */
@@ -54,7 +58,7 @@ test.describe('plugins as people make them', () => {
     ['a repository with the plugin in a folder', 'repo', { 'README.md': '', 'demo/main.php': MAIN }, ['demo/main.php']],
     ['one PHP file', 'demo.php', MAIN, ['demo/demo.php']],
     ['a header with a BOM and CRLF', 'demo.php', '\uFEFF<?php\r\n/*\r\nplugin name: Demo\r\n*/', ['demo/demo.php']],
-    ['a zip with no folder', 'My Demo (1).zip', zipOf({ 'a.php': MAIN }), ['My-Demo-1-/a.php']],
+    ['a zip with no folder', 'My Demo (1).zip', zipOf({ 'a.php': MAIN }), ['My-Demo/a.php']],
     [
       'a zip from macOS',
       'Archive.ZIP',
@@ -73,8 +77,8 @@ test.describe('plugins as people make them', () => {
   ];
   for (const [shape, name, content, expected] of shapes) {
     test(shape, async () => {
-      const { site, slug } = await start({ plugins: [scratch.write(name, content)] });
-      expect(Object.keys(unzipSync((await get(site, `/plugins/${slug}.zip`)).body)).sort()).toEqual(expected);
+      const { zip, filesIn } = await start({ plugins: [scratch.write(name, content)] });
+      expect(await filesIn(zip)).toEqual(expected);
     });
   }
 
@@ -107,9 +111,8 @@ test.describe('plugins as people make them', () => {
     symlinkSync('itself', join(folder, 'itself'));
     symlinkSync(scratch.write('demo-private/key', 'secret'), join(folder, 'key'));
     const messages: string[] = [];
-    const { site } = await start({ plugins: [folder], onProgress: (message) => messages.push(message) });
-    const files = Object.keys(unzipSync((await get(site, '/plugins/demo.zip')).body));
-    expect(files.sort()).toEqual(['demo/a.php', 'demo/assets/b.js', 'demo/src/b.js']);
+    const { zip, filesIn } = await start({ plugins: [folder], onProgress: (message) => messages.push(message) });
+    expect(await filesIn(zip)).toEqual(['demo/a.php', 'demo/assets/b.js', 'demo/src/b.js']);
     expect(messages).toContain(`Left out key: it links to a place outside ${folder}`);
   });
 });
@@ -126,9 +129,9 @@ test("--wordpress takes a folder or a zip, without a real site's own files", asy
   const files = Object.entries({ ...software, ...own });
   const zip = zipOf(Object.fromEntries(files.map(([path, text]) => [`wordpress/${path}`, text])));
   for (const wordpress of [scratch.write('site', Object.fromEntries(files)), scratch.write('latest.zip', zip)]) {
-    const { site } = await start({ wordpress });
-    const served = Object.keys(unzipSync((await get(site, '/wordpress.zip')).body));
-    expect(served.filter((path) => !/^wp-content\/sqlite\/|^on-demand/.test(path)).sort()).toEqual(
+    const { site, manifest, filesIn } = await start({ wordpress });
+    const served = await filesIn(manifest.wordpress);
+    expect(served.filter((path) => !/^wp-content\/sqlite\/|^toolhoist-layer/.test(path)).sort()).toEqual(
       Object.keys(software).sort(),
     );
     expect((await get(site, '/scope:a/backup.sql')).status).toBe(404);
@@ -140,11 +143,11 @@ test("--wordpress takes a folder or a zip, without a real site's own files", asy
 });
 
 test('the servers answer only their own pages, on loopback, from known files', async () => {
-  const { host, site } = await start({ plugins: [scratch.write('demo.php', MAIN)] });
+  const { host, site, zip, manifest } = await start({ plugins: [scratch.write('demo.php', MAIN)] });
   for (const [origin, path] of [
     [host, '/config.json'],
-    [site, '/plugins/demo.zip'],
-    [site, '/scope:a/wp-includes/js/jquery/jquery.js'],
+    [site, `/${zip}`],
+    [site, `/${manifest.php}/loader/jspi.js`],
   ]) {
     const status = async (headers: object, method?: string) => (await get(origin, path, headers, method)).status;
     expect(await status({ 'Sec-Fetch-Site': 'same-origin' })).toBe(200);
@@ -173,7 +176,7 @@ test('dist holds no GPL code', () => {
   const scripts = readdirSync(DIST, { recursive: true, encoding: 'utf8' }).filter((name) =>
     /^(cli|host-page.*|sandbox.*)\.js$/.test(name),
   );
-  expect(scripts).toContain(join('sandbox', 'site', 'worker.js'));
+  expect(scripts).toContain(join('sandbox', 'scripts', 'worker.js'));
   for (const name of scripts)
     expect(readFileSync(join(DIST, name), 'utf8'), name).not.toContain('wasm_sapi_handle_request');
 });
@@ -185,7 +188,7 @@ test.describe('the command', () => {
   test('has help and a version', async () => {
     const { version } = JSON.parse(readFileSync(join(DIST, '../package.json'), 'utf8'));
     expect((await run('--version')).stdout).toBe(`${version}\n`);
-    expect((await run('--help')).stdout).toMatch(/serve.*\n.*check/);
+    expect((await run('--help')).stdout).toMatch(/serve.*\n.*build.*\n.*check/);
     expect((await run('serve', '-h')).stdout).toContain('--wordpress DIR|ZIP');
   });
 
@@ -214,7 +217,9 @@ test.describe('the command', () => {
     running.push({ close: async () => void child.kill() });
     const [url = ''] = /http\S+/.exec(String(await once(child.stdout, 'data'))) ?? [];
     const { url: siteUrl } = await (await fetch(`${url}config.json`)).json();
-    const zip = `${siteUrl}plugins/my-plugin.zip`;
+    const { plugins } = await (await fetch(`${siteUrl}sandbox.json`)).json();
+    expect(plugins[1].slug).toBe('my-plugin');
+    const zip = siteUrl + plugins[1].zip;
     expect((await fetch(zip)).status).toBe(200);
 
     const stranger = await listen(

@@ -8,7 +8,7 @@ mod sandbox;
 mod wordpress;
 
 use anyhow::{Result, bail};
-use xshell::{Cmd, Shell, cmd};
+use xshell::{Cmd, Shell};
 
 use crate::setup;
 
@@ -48,7 +48,7 @@ pub fn parts(sh: &Shell, names: &[String]) -> Result<()> {
 
 fn types(sh: &Shell) -> Result<()> {
     sh.remove_path("dist/types")?;
-    Ok(cmd!(sh, "tsc --project tsconfig.package.json").quiet().run()?)
+    Ok(setup::node_tool(sh, "tsc").args(["--project", "tsconfig.package.json"]).quiet().run()?)
 }
 
 /// Writes the licences of the npm packages that a bundle holds.
@@ -62,5 +62,6 @@ fn licences(sh: &Shell, packages: &[&str], output: &str) -> Result<()> {
 
 /// An esbuild command that bundles `entry` into `output`; add the format and any other flags.
 fn bundle<'a>(sh: &'a Shell, entry: &str, output: &str) -> Cmd<'a> {
-    cmd!(sh, "esbuild {entry} --outfile={output} --bundle --target=es2022 --log-level=warning").quiet()
+    let flags = ["--bundle", "--target=es2022", "--log-level=warning"];
+    setup::node_tool(sh, "esbuild").arg(entry).arg(format!("--outfile={output}")).args(flags).quiet()
 }

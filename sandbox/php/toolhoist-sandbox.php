@@ -1,7 +1,7 @@
 <?php
 /**
  * Plugin Name: Toolhoist sandbox
- * Description: Keeps this temporary site offline, and its block editor working behind a service worker.
+ * Description: Keeps this site offline, and fits it to a browser tab.
  *
  * @package Toolhoist
  */
@@ -31,8 +31,17 @@ add_action( 'admin_init', static fn () => remove_action( 'admin_print_scripts', 
 // WordPress cannot tell that this server sends unknown paths to index.php.
 add_filter( 'got_url_rewrite', '__return_true' );
 
-add_action(
-	'admin_print_scripts',
-	static fn () => wp_print_inline_script_tag( (string) file_get_contents( __DIR__ . '/sandbox.js' ) ),
-	0
+// The passwords are public, so a slow hash would protect nothing.
+add_filter( 'wp_hash_password_options', static fn (): array => array( 'cost' => 4 ) );
+
+// The editors' welcome guides show pictures from another site.
+add_filter(
+	'default_user_metadata',
+	static fn ( mixed $value, int $user, string $key ): mixed => 'wp_persisted_preferences' !== $key ? $value : array(
+		'core/edit-post' => array( 'welcomeGuide' => false ),
+		'core/edit-site' => array( 'welcomeGuide' => false ),
+		'_modified'      => gmdate( 'c' ),
+	),
+	PHP_INT_MAX,
+	3
 );

@@ -1,0 +1,103 @@
+/** Makes a site's layer with the PHP that browsers run, so that no visitor waits for an installer or a Blueprint. */
+
+import { readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { parentPort, workerData } from 'node:worker_threads';
+import { DOCUMENT_ROOT } from '../../sandbox/layout.js';
+import { PHP_LIBRARY, phpLoader } from '../../sandbox/manifest.js';
+import { type Facts, PREPARED_URL } from '../../sandbox/site/facts.js';
+import { aMomentAgo, difference, LONG_AGO, packLayer, stack, unpackLayer } from '../../sandbox/site/image.js';
+import { activate, inOrderOfNeed, pluginLayer } from '../../sandbox/site/plugins.js';
+import { startPhp } from '../../sandbox/site/runtime.js';
+import { configurationLayer, WordPress } from '../../sandbox/site/wordpress.js';
+import { WordPressSource } from '../site/wordpress-source.js';
+import { runBlueprint } from './blueprint.js';
+import { type Configuration, type Job, OUTPUT, type Report } from './job.js';
+
+const STANDARD_ROLES = ['administrator', 'editor', 'author', 'contributor', 'subscriber'];
+
+const job: Job = workerData;
+const report = (report: Report) => parentPort?.postMessage(report);
+const layerIn = async (file: string, modified: number) => unpackLayer(await readFile(file), modified).layer;
+const facts: Facts = { url: PREPARED_URL, constants: {}, landingPage: '/', plugins: {}, log: [] };
+
+let source: WordPressSource | undefined;
+function readRemote(path: string): Uint8Array {
+  source ??= new WordPressSource(job.wordpress, job.pinned.sqlite);
+  const file = source.remote.get(path);
+  if (!file) throw new Error(`${job.wordpress} has changed.`);
+  return file.read();
+}
+
+// Node.js 20 has no JavaScript promise integration.
+const build = 'asyncify';
+const [library, loader, module, software] = await Promise.all([
+  ...[PHP_LIBRARY, phpLoader(build)].map((path) => import(pathToFileURL(join(job.php.scripts, path)).href)),
+  readFile(job.php.wasm[build]).then((bytes) => WebAssembly.compile(bytes)),
+  layerIn(job.software, LONG_AGO),
+]);
+const runtime = await startPhp({ library, loader, module, build }, 'cli', readRemote);
+const wordpress = new WordPress(runtime, new URL(PREPARED_URL), (complaints) => facts.log.push(...complaints));
+const configuration = configurationLayer(software);
+wordpress.setConstants({});
+
+await (job.configure ? configure(job.configure) : install());
+report({ done: true });
+
+async function install(): Promise<void> {
+  report({ step: 'Installing WordPress' });
+  const base = stack(software, configuration);
+  runtime.disk.image = base;
+  await wordpress.install();
+  // The first page view fills caches in the database. The others only compile what a tab will need.
+  await visit('index.php');
+  await writeFile(join(job.output, OUTPUT.site), packLayer(difference(base, runtime.disk.image)));
+  const cookies = (await wordpress.logIn('administrator', '')).map((header) => header.split(';')[0]);
+  await visit('wp-admin/index.php', cookies.join('; '));
+  await writeFile(join(job.output, OUTPUT.compiled), packLayer(runtime.compiled.image));
+}
+
+async function visit(script: string, cookie = ''): Promise<void> {
+  const path = wordpress.url.pathname + script;
+  const relativeUri = path.replace(/index\.php$/, '');
+  await wordpress.run({
+    scriptPath: `${DOCUMENT_ROOT}/${script}`,
+    relativeUri,
+    headers: { cookie },
+    $_SERVER: { PHP_SELF: path },
+  });
+}
+
+async function configure({ installed, plugins, blueprint }: Configuration): Promise<void> {
+  const layers = new Map(plugins.map(({ slug, zip }) => [slug, pluginLayer(zip, aMomentAgo())]));
+  const base = stack(software, configuration, ...layers.values());
+  runtime.disk.image = stack(base, await layerIn(join(installed, OUTPUT.site), aMomentAgo()));
+  runtime.compiled.image = stack(await layerIn(join(installed, OUTPUT.compiled), LONG_AGO));
+
+  /** One that requires another is tried again after each step, which may have supplied that. */
+  const activatePlugins = async () => {
+    for (const plugin of inOrderOfNeed(plugins)) {
+      const known = facts.plugins[plugin.slug];
+      if (known && !(known.failure && plugin.requires.length > 0)) continue;
+      report({ step: `Activating ${plugin.name}` });
+      await activate(wordpress, facts, plugin);
+    }
+  };
+  await activatePlugins();
+  if (blueprint) {
+    await runBlueprint({
+      ...blueprint,
+      wordpress,
+      facts,
+      job,
+      configuration,
+      plugins: layers,
+      report,
+      activatePlugins,
+    });
+  }
+  // After the Blueprint, whose own users keep the names and numbers that they have in Playground.
+  await wordpress.findUsers(STANDARD_ROLES);
+  await writeFile(join(job.output, OUTPUT.site), packLayer(difference(base, runtime.disk.image), facts));
+}

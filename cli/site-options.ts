@@ -1,0 +1,32 @@
+/** The options that say which site the sandbox runs. Every command that has a sandbox shares them. */
+
+export interface SiteOptions {
+  /** Folders, zips or single PHP files. Default: the examples, unless there is a Blueprint. */
+  plugins?: string[];
+  /** A Playground Blueprint: its JSON file, or a bundle's folder or zip. */
+  blueprint?: string;
+  /** From `8.0` to `8.5`. Default: the Blueprint's, or else 8.3. */
+  php?: string;
+  /** A folder or zip. Default: the pinned release. */
+  wordpress?: string;
+}
+
+/** For `parseArgs`. */
+export const SITE_OPTIONS = {
+  plugin: { type: 'string', multiple: true },
+  blueprint: { type: 'string' },
+  php: { type: 'string' },
+  wordpress: { type: 'string' },
+} as const;
+
+/** Lines for a command's help. Descriptions begin in column 25. */
+export const SITE_USAGE = `  --plugin DIR|ZIP      A plugin to activate. One PHP file works too. May be repeated
+  --blueprint FILE      A Playground Blueprint to set the site up with: JSON, or a bundle
+  --php VERSION         8.0 to 8.5. Default: the Blueprint's, or 8.3
+  --wordpress DIR|ZIP   Another WordPress to run`;
+
+/** From what `parseArgs` made of {@link SITE_OPTIONS}. */
+export function siteOptions(values: Omit<SiteOptions, 'plugins'> & { plugin?: string[] }): SiteOptions {
+  const { plugin: plugins, blueprint, php, wordpress } = values;
+  return { plugins, blueprint, php, wordpress };
+}
