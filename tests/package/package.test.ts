@@ -4,7 +4,7 @@ import { extname, join } from 'node:path';
 import { build, createServer, preview } from 'vite';
 import { snippet } from '../support/snippets.js';
 import { expect, test } from '../support/stage.js';
-import { installApp, makeGitUrl, packTarball, ROOT, run } from './install.js';
+import { type App, INSTALLS, ROOT, run } from './install.js';
 
 const TYPED_USE = `
 import { attach, attachPlayground, type Failure } from 'toolhoist';
@@ -23,19 +23,16 @@ await attachPlayground(client, { origins: [] });
 registerComponent('counter', '.counter', ({ root }) => void root.id);
 `;
 
-for (const [from, prepare] of [
-  ['the tarball', packTarball],
-  ['a git URL', makeGitUrl],
-] as const) {
+for (const [from, install] of Object.entries(INSTALLS)) {
   test.describe(`installed from ${from}`, () => {
     test.describe.configure({ mode: 'serial' });
     let [folder, source, app, siteUrl] = ['', '', '', ''];
+    let toolhoist: App['toolhoist'];
 
     test.beforeAll(async ({ web }) => {
       test.setTimeout(500_000);
       folder = await realpath(await mkdtemp(join(tmpdir(), 'toolhoist-package-')));
-      source = await prepare(folder);
-      app = await installApp(folder, source);
+      ({ folder: app, source, toolhoist } = await install(folder));
       const guest = await readFile(join(app, 'node_modules/toolhoist/dist/guest.js'));
       const plugin =
         "document.modelContext.registerTool({ name: 'greet', description: 'd', execute: ({ name }) => 'Hello, ' + name })";
@@ -76,7 +73,7 @@ for (const [from, prepare] of [
       }
     });
 
-    test('npx toolhoist check runs a plugin in WordPress', async () => {
+    test('toolhoist check fetches what it lacks, and runs a plugin in WordPress', async () => {
       test.setTimeout(180_000);
       const steps = [
         { goto: '/' },
@@ -86,24 +83,20 @@ for (const [from, prepare] of [
       ];
       await writeFile(join(app, 'scenario.json'), JSON.stringify({ steps }));
       const plugin = join(app, 'node_modules/toolhoist/dist/wordpress/examples/counter');
-      expect(await run(app, 'npx', '--no', 'toolhoist', 'check', 'scenario.json', '--plugin', plugin)).toContain(
-        'counter_1_add',
-      );
+      expect(await toolhoist('check', 'scenario.json', '--plugin', plugin)).toContain('counter_1_add');
     });
 
     test('it brings no PHP or WordPress, and a server can import every entry', async () => {
       const files = await readdir(join(app, 'node_modules'), { recursive: true });
       expect(files.filter((file) => /php-wasm|wp-includes|wp-studio/.test(file))).toEqual([]);
-      expect(files.filter((file) => file.startsWith('toolhoist') && extname(file) === '.wasm').length).toBeGreaterThan(
-        0,
-      );
+      expect(files.filter((file) => file.includes('toolhoist') && extname(file) === '.wasm').length).toBeGreaterThan(0);
       const importAll = `const before = Object.keys(globalThis).join();
         for (const entry of ['', '/element', '/guest', '/site-kit']) await import('toolhoist' + entry);
         process.stdout.write(String(before === Object.keys(globalThis).join()));`;
       expect(await run(app, 'node', '--input-type=module', '-e', importAll)).toBe('true');
     });
 
-    if (prepare !== packTarball) return;
+    if (from !== 'the tarball with npm') return;
 
     test('its types hold, also against @wp-playground/client', async () => {
       const paths = { '@wp-playground/client': [join(ROOT, 'node_modules/@wp-playground/client')] };

@@ -15,7 +15,7 @@ use xshell::{Shell, cmd};
 const USAGE: &str = "\
 cargo xtask start [SERVE OPTIONS]   build, then serve the sandbox on loopback
 cargo xtask test [--long]           lint, build and run every test; --long adds the soak and long property runs
-cargo xtask build [PART]...         write dist/; parts: proxy, wordpress, check, host-page, cli, types
+cargo xtask build [PART]...         write dist/; parts: proxy, wordpress, check, sandbox, host-page, cli, types
 cargo xtask setup                   build, and fetch the programs that the tests need, to run some of them alone
 cargo xtask lint                    formatters, linters and the type checker
 cargo xtask bench [FILTER]...       benchmarks whose file name matches, such as proxy or features";
