@@ -5,13 +5,14 @@ import { Link } from './link.js';
 import { waitForToolsUntil } from './loading.js';
 import { setUnhosted } from './native.js';
 import { noteForms } from './notes.js';
-import { decodeHandshake, encodeHandshake, type Handshake, VERSION } from './wire.js';
+import { decodeHandshake, encodeHandshake, type Handshake, LONG_TEXT, VERSION } from './wire.js';
 
 /** How long after `load`, or after a host let go, another has to invite before the native context gets the tools. */
 const HOST_WAIT_MS = 300;
 
 const ancestors: Window[] = [];
 let markLoaded = () => {};
+let hostWait: ReturnType<typeof setTimeout> | undefined;
 let listedOrigins: string[] = [];
 
 /** This runs before the page is parsed, so what can wait for a host does. */
@@ -29,6 +30,31 @@ export function connect(listedHosts: string[]): void {
   else knock();
 }
 
+/** For a site that can change its mind, as the WordPress plugin does when its settings are saved. */
+export const hostControl = {
+  /** The origins of the hosts that are admitted now. */
+  hosts: () => [...hosts.values()].map(({ origin }) => origin),
+
+  /** Replaces `data-hosts`. */
+  allow(origins: string[]): void {
+    listedOrigins = origins;
+    for (const [proxy, host] of hosts) {
+      if (isListed(host.origin)) continue;
+      hosts.delete(proxy);
+      host.dismiss();
+    }
+    knock();
+  },
+};
+
+const isListed = (origin: string) => listedOrigins.some((listed) => URL.parse(listed)?.origin === origin);
+const address = () => location.href.slice(0, LONG_TEXT);
+
+function httpStatus(): number | undefined {
+  const [load] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
+  return load?.responseStatus || undefined;
+}
+
 /** Adding a listener again does nothing. */
 function listen(): void {
   addEventListener('message', onMessage);
@@ -38,6 +64,8 @@ function listen(): void {
   addEventListener('pagehide', onPageHide);
   addEventListener('beforeunload', onLeaving);
   addEventListener('popstate', onStaying);
+  // Unlike `popstate`, this also tells of `pushState`.
+  window.navigation?.addEventListener('currententrychange', onMoved);
 }
 
 function post(to: Window, origin: string, message: Handshake, ports?: MessagePort[]): void {
@@ -49,7 +77,8 @@ function knock(): void {
 }
 
 function awaitHost(): void {
-  setTimeout(() => setUnhosted(hosts.size === 0), HOST_WAIT_MS);
+  clearTimeout(hostWait);
+  if (hosts.size === 0) hostWait = setTimeout(() => setUnhosted(true), HOST_WAIT_MS);
 }
 
 function onMessage({ data, origin, source }: MessageEvent): void {
@@ -63,16 +92,16 @@ function onMessage({ data, origin, source }: MessageEvent): void {
 /** The one place where a host is let in. */
 function answerInvitation(ancestor: Window, origin: string, proxy: number): void {
   if (hosts.has(proxy) || origin === 'null') return;
-  if (!listedOrigins.some((listed) => URL.parse(listed)?.origin === origin)) {
+  if (!isListed(origin)) {
     post(ancestor, origin, { type: 'unlisted', proxy });
     return;
   }
   const { port1, port2 } = new MessageChannel();
+  clearTimeout(hostWait);
   setUnhosted(false);
-  post(ancestor, origin, { type: 'hello', proxy, url: location.href }, [port2]);
-  const onRelease = (reconnect: boolean) => {
+  post(ancestor, origin, { type: 'hello', proxy, url: address(), status: httpStatus() }, [port2]);
+  const onRelease = () => {
     hosts.delete(proxy);
-    if (reconnect) knock();
     awaitHost();
   };
   hosts.set(proxy, new Link(origin, port1, onRelease));
@@ -100,7 +129,11 @@ function onLeaving(): void {
   tellHosts({ type: 'leaving', leaving: true });
 }
 
+function onMoved(): void {
+  tellHosts({ type: 'moved', url: address() });
+}
+
 function onStaying(): void {
-  tellHosts({ type: 'moved', url: location.href });
+  onMoved();
   tellHosts({ type: 'leaving', leaving: false });
 }

@@ -6,6 +6,7 @@ export interface Host {
   origin: string;
   send(message: GuestMessage): void;
   sayGoodbye(): void;
+  dismiss(): void;
 }
 
 /** By the token that each proxy gave. */

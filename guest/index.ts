@@ -1,4 +1,4 @@
-import { connect } from './connection.js';
+import { connect, hostControl } from './connection.js';
 import { install } from './model-context.js';
 import { keepNativeContext } from './native.js';
 
@@ -10,4 +10,5 @@ if (globalThis.top && window !== top && !isInstalled()) {
   connect(listedHosts.split(/\s+/));
   keepNativeContext();
   install();
+  Reflect.set(window, Symbol.for('toolhoist.guest'), hostControl);
 }

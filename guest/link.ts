@@ -4,28 +4,31 @@ import type { Host } from './hosts.js';
 import { isLoading } from './loading.js';
 import { allNotes, noteForms } from './notes.js';
 import { Outbox } from './outbox.js';
-import { findById, registrations } from './registry.js';
+import { announcement, findById, registrations } from './registry.js';
 import { replyWithResult, replyWithThrow } from './replies.js';
 import { Run, type Runnable } from './run.js';
 import { findService } from './services.js';
-import type { CallId, Command, GuestMessage, Reply } from './wire.js';
+import { WaitingCalls } from './waiting-calls.js';
+import type { Batch, CallId, Command, GuestMessage, Reply } from './wire.js';
 
 export class Link implements Host {
   readonly #outbox: Outbox;
   readonly #running = new Map<CallId, Run>();
+  readonly #waiting = new WaitingCalls(() => this.#sendNow({ type: 'behind' }));
 
   /** `onRelease` runs when the host ends the link. */
   constructor(
     readonly origin: string,
     port: MessagePort,
-    readonly onRelease: (reconnect: boolean) => void,
+    readonly onRelease: () => void,
   ) {
     this.#outbox = new Outbox(port);
-    port.onmessage = ({ data }: MessageEvent<Command[]>) => {
-      for (const command of data) this.#obey(command);
+    port.onmessage = ({ data: { sentAt, commands } }: MessageEvent<Batch>) => {
+      for (const command of commands) this.#obey(command);
+      this.#waiting.startAll(sentAt);
     };
     for (const note of allNotes()) this.send({ type: 'note', note });
-    for (const { id, descriptor } of registrations()) this.send({ type: 'register', registration: id, descriptor });
+    for (const registration of registrations()) this.send(announcement(registration));
     this.send({ type: 'loading', loading: isLoading() });
   }
 
@@ -39,38 +42,48 @@ export class Link implements Host {
     this.#close();
   }
 
+  /** The site no longer lists this host. */
+  dismiss(): void {
+    this.send({ type: 'dismissed' });
+    this.#close();
+    this.#abortAll();
+  }
+
+  /** What follows may block the thread before any microtask runs, as `confirm()` does. */
+  #sendNow(message: GuestMessage): void {
+    this.send(message);
+    this.#outbox.flush();
+  }
+
   #obey(command: Command): void {
     switch (command.type) {
       case 'run':
-        this.#run(command.call, findById(command.registration), command.input);
+        this.#waiting.add(command.call, () => this.#run(command.call, findById(command.registration), command.input));
         break;
-      case 'serve': {
-        const execute = findService(command.service);
-        this.#run(command.call, execute && { execute }, command.input);
+      case 'serve':
+        this.#waiting.add(command.call, () => this.#run(command.call, findService(command.service), command.input));
         break;
-      }
       case 'abort':
         this.#abort(command.call);
         break;
+      case 'proceed':
+        this.#waiting.confirmed();
+        break;
       case 'ping':
         noteForms();
-        this.send({ type: 'pong', serial: command.serial });
+        this.#sendNow({ type: 'pong', serial: command.serial });
         break;
       case 'release':
         this.#close();
-        for (const call of this.#running.keys()) this.#abort(call);
-        this.onRelease(command.reconnect);
+        this.#abortAll();
+        this.onRelease();
     }
   }
 
   async #run(call: CallId, tool: Runnable | undefined, input: string): Promise<void> {
     if (!tool) return this.#reply(call, { type: 'missing' });
     const run = new Run(tool);
-    const onAsking = (began: boolean) => {
-      this.send({ type: 'asking', call, began });
-      // The question may be a `confirm()`, which blocks the thread before any microtask runs.
-      this.#outbox.flush();
-    };
+    const onAsking = (began: boolean) => this.#sendNow({ type: 'asking', call, began });
     this.#running.set(call, run);
     try {
       this.#reply(call, replyWithResult(await run.start(JSON.parse(input), onAsking)));
@@ -86,12 +99,18 @@ export class Link implements Host {
     if (this.#running.size === 0) this.#outbox.flush();
   }
 
+  #abortAll(): void {
+    for (const call of this.#running.keys()) this.#abort(call);
+  }
+
   #abort(call: CallId): void {
+    this.#waiting.remove(call);
     this.#running.get(call)?.cancel();
     this.#running.delete(call);
   }
 
   #close(): void {
+    this.#waiting.clear();
     this.#outbox.flush();
     this.#outbox.port.close();
   }

@@ -2,6 +2,7 @@
 
 import { fire } from './events.js';
 import { tellHosts } from './hosts.js';
+import { DESCRIPTOR_CUT, type GuestMessage } from './wire.js';
 
 export interface CallContext {
   signal: AbortSignal;
@@ -36,12 +37,16 @@ export function watchRegistry(watcher: (registration: Registration, isRegistered
   watchers.add(watcher);
 }
 
+export function announcement({ id, descriptor }: Registration): GuestMessage {
+  return { type: 'register', registration: id, descriptor: descriptor.slice(0, DESCRIPTOR_CUT) };
+}
+
 /** The name must be free. */
 export function register(tool: Tool): Registration {
   const registration = { ...tool, id: ++lastId };
   byName.set(registration.name, registration);
   byId.set(registration.id, registration);
-  tellHosts({ type: 'register', registration: registration.id, descriptor: registration.descriptor });
+  tellHosts(announcement(registration));
   for (const watcher of watchers) watcher(registration, true);
   return registration;
 }

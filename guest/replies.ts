@@ -1,14 +1,19 @@
 // What a tool returned or threw, as it goes on the wire.
 
 import { type Dictionary, isObject } from './values.js';
-import type { Reply } from './wire.js';
+import { LONG_TEXT, PAYLOAD_BYTES, type Reply } from './wire.js';
+
+/** The host would refuse it, but only after it had taken it into its heap. */
+const isTooLong = (value: unknown) => typeof value === 'string' && value.length > PAYLOAD_BYTES;
 
 export function replyWithResult(value: unknown): Reply {
   // A symbol cannot be cloned, and would take the rest of its batch with it.
   if (typeof value === 'symbol') return { type: 'unserializable' };
+  if (isTooLong(value)) return { type: 'too_large' };
   if (!isObject(value)) return { type: 'primitive', value };
   try {
     const text: string | undefined = JSON.stringify(value);
+    if (isTooLong(text)) return { type: 'too_large' };
     // A function has no JSON, and natively arrives as `undefined`.
     return text === undefined ? { type: 'primitive', value: undefined } : { type: 'json', text };
   } catch {
@@ -16,7 +21,10 @@ export function replyWithResult(value: unknown): Reply {
   }
 }
 
-const ifPlain = (value: unknown) => (typeof value === 'string' || typeof value === 'number' ? value : undefined);
+function ifPlain(value: unknown): string | number | undefined {
+  if (typeof value === 'string') return value.slice(0, LONG_TEXT);
+  return typeof value === 'number' ? value : undefined;
+}
 
 export function replyWithThrow(thrown: unknown): Reply {
   try {

@@ -17,9 +17,9 @@ test('the built-ins drive a nested site in a subfolder, also from a page with no
   const navigate = (path) => stage.agentJson('p_playground_navigate', { path });
   const currentUrl = () => stage.agentJson('p_playground_get_current_url');
 
-  expect(await navigate('/admin')).toEqual({ url: '/admin/', tools: ['p_admin'] });
+  expect(await navigate('/admin')).toEqual({ url: '/admin/', status: 200, tools: ['p_admin'] });
   expect(await stage.agentCall('p_admin')).toBe('admin ran');
-  expect(await navigate('/admin/#tab')).toEqual({ url: '/admin/#tab', tools: ['p_admin'] });
+  expect(await navigate('/admin/#tab')).toEqual({ url: '/admin/#tab', status: 200, tools: ['p_admin'] });
   await page.frames()[2].evaluate(() => history.pushState(null, '', '?pushed'));
   expect(await currentUrl()).toEqual({ url: '/admin/?pushed' });
   expect(await stage.agentJson('p_playground_request', { url: '/json' })).toMatchObject(
@@ -32,12 +32,12 @@ test('the built-ins drive a nested site in a subfolder, also from a page with no
     note: expect.stringContaining('No page answered'),
   });
   expect(await currentUrl()).toMatchObject(failure('unavailable', 'not_run'));
-  expect(await navigate('/')).toEqual({ url: '/', tools: ['p_home'] });
+  expect(await navigate('/')).toEqual({ url: '/', status: 200, tools: ['p_home'] });
 
   expect(await navigate('/../elsewhere')).toMatchObject(failure('denied', 'not_run'));
   expect(await navigate('/out')).toMatchObject(failure('tool_error', 'unknown'));
   expect(await currentUrl()).toMatchObject(failure('unavailable', 'not_run'));
-  expect(await navigate('/')).toEqual({ url: '/', tools: ['p_home'] });
+  expect(await navigate('/')).toEqual({ url: '/', status: 200, tools: ['p_home'] });
   expect(page.frames()[1].url()).toBe(middle);
 });
 

@@ -180,3 +180,21 @@ test('a wrong option rejects attach and is named', async ({ stage, web, page }) 
     'TypeError: Toolhoist: attach needs an <iframe> element.',
   ]);
 });
+
+test('a site that stops listing a host takes its tools and calls away, and can list it again', async ({
+  stage,
+  web,
+  page,
+}) => {
+  const url = web.sitePage(() => tool('hang', never));
+  await stage.open(url);
+  const control = await stage.frame(url).evaluateHandle(() => window[Symbol.for('toolhoist.guest')]);
+  expect(await control.evaluate((guest) => guest.hosts())).toEqual([web.host.url]);
+  await page.evaluate(() => void (window.pending = proxy.call('hang')));
+  await control.evaluate((guest) => guest.allow(['https://other.example']));
+  expect((await page.evaluate(() => pending)).error.code).toBe('detached');
+  await expect.poll(() => stage.records('refused')).toMatchObject([{ reason: 'host_not_listed' }]);
+  expect(await stage.topNames()).toEqual([]);
+  await control.evaluate((guest, host) => guest.allow([host]), web.host.url);
+  await stage.expectTop(['hang']);
+});

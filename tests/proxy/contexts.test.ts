@@ -142,3 +142,40 @@ test("waitForToolsUntil is held across a navigation and for the guest's own wait
   await stage.settled();
   expect(await page.evaluate(() => releasedWith)).toEqual(['first,second', 'fetched', 'fetched,more']);
 });
+
+test('an agent that allows ten changes of the list keeps its tools for a hundred navigations', async ({
+  stage,
+  web,
+  page,
+}) => {
+  /** Looks after each task that touched the list, and switches everything off at the eleventh change. */
+  const strict = () => {
+    window.held = new Map();
+    window.changes = 0;
+    let seen = '';
+    const look = () =>
+      queueMicrotask(() => {
+        if (seen !== (seen = [...held.keys()].join()) && ++changes > 10) held.clear();
+      });
+    const registerTool = (tool, { signal }) => {
+      look(held.set(tool.name, tool));
+      signal.addEventListener('abort', () => look(held.delete(tool.name)));
+    };
+    document.modelContext = Object.freeze({ registerTool });
+  };
+  const url = web.sitePage(() => {
+    const step = Number(location.search.slice(1));
+    tool(`step_${step}`, () => (location.search = step + 1));
+  });
+  await stage.openTop(script(strict));
+  await stage.open(url);
+  const ending = await page.evaluate(async () => {
+    let step = 0;
+    for (let turn = 0; turn < 100; turn++, await proxy.settled()) {
+      const [tool, gateway] = [held.get(`step_${step}`), held.get('playground_call_site_tool')];
+      step = await (tool ? tool.execute({}) : gateway.execute({ tool: `step_${step}` }));
+    }
+    return [step, changes];
+  });
+  expect(ending).toEqual([100, 9]);
+});

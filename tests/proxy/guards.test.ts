@@ -18,8 +18,11 @@ const forger = () => {
       { type: 'register', registration: 1, descriptor: '{"name":"forged","description":"d"}' },
       { type: 'loading', loading: false },
     ]);
-    port1.onmessage = ({ data: [{ type, serial }] }) =>
-      type === 'ping' && port1.postMessage([{ type: 'pong', serial }]);
+    port1.onmessage = ({
+      data: {
+        commands: [{ type, serial }],
+      },
+    }) => type === 'ping' && port1.postMessage([{ type: 'pong', serial }]);
     return port1;
   };
   window.token = new Promise((resolve) =>

@@ -185,20 +185,6 @@ test('a document that called document.open() still says goodbye', async ({ stage
   expect(await stage.records('left')).toMatchObject([{ reason: 'navigated' }]);
 });
 
-test('a document that is too busy to answer is dropped, and reconnects', async ({ stage, web }) => {
-  const url = web.sitePage(() => {
-    tool('spin', () => {
-      for (const end = Date.now() + 2500; Date.now() < end; );
-    });
-  });
-  await stage.open(url, { timeoutMs: 300 });
-  await stage.expectTop(['spin']);
-  expect(await stage.call('spin')).toMatchObject(failure('timeout', 'unknown'));
-  await expect.poll(() => stage.records('document')).toHaveLength(2);
-  expect(await stage.records('left')).toMatchObject([{ reason: 'unresponsive' }]);
-  await stage.expectTop(['spin']);
-});
-
 test('settled waits for waitForToolsUntil, even one that rejects', async ({ stage, web }) => {
   await stage.open(
     web.sitePage(() => {
@@ -238,7 +224,7 @@ test('record events give what the timeline has', async ({ stage, web, page }) =>
     'loaded',
     'call',
   ]);
-  expect(heard[3].url).toMatch(/\?p=1&_wpnonce=$/);
+  expect(heard[3].url).toMatch(/\?p=1$/);
 });
 
 test('a listener may call, read and detach from inside an event', async ({ stage, web, page }) => {
@@ -269,12 +255,7 @@ test('restored from the back/forward cache, the tools come back', async ({ playw
     const page = await browser.newPage();
     await page.goto(web.topPage());
     // Playwright loses a restored page, so the page does the check and reports it.
-    const report = new Promise((resolve) =>
-      web.host.route((request, response) => {
-        resolve(decodeURIComponent(request.url.split('?')[1]));
-        response.end();
-      }, '/report'),
-    );
+    const report = web.host.nextReport();
     await page.evaluate(
       async ([url, away]) => {
         const proxy = await attach(addFrame(url));
@@ -285,7 +266,10 @@ test('restored from the back/forward cache, the tools come back', async ({ playw
           await proxy.settled();
           fetch(`/report?${[event.persisted, (await topTools()).length, await agentCall('count')]}`);
         });
-        setTimeout(() => (location.href = away));
+        // Each of these reads the top page's tools, which must stop as it leaves.
+        const restless = setInterval(() => proxy.settled(), 1);
+        addEventListener('pagehide', () => clearInterval(restless));
+        setTimeout(() => (location.href = away), 20);
       },
       [
         web.sitePage(() => tool('count', () => (window.count = (window.count ?? 0) + 1))),

@@ -86,11 +86,19 @@ test('a Playground with no WebMCP, a wrong client and an option for frames each 
   await expect(page.evaluate(() => attachPlayground(client, { origins: [origin] }))).rejects.toThrow('"origins"');
 });
 
-test("Playground's own timeout is not taken for a failed tool", async ({ stage }) => {
+test("Playground's own failures are not taken for a failed tool", async ({ stage }) => {
   const { site } = await openPlayground(stage);
   await site.evaluate(() => tool('rejects', ({ message }) => Promise.reject(new Error(message))));
   await stage.expectTop(['echo', 'fails', 'hang', 'rejects']);
-  const message = 'The WebMCP tool "rejects" did not respond within 60 seconds.';
-  expect(await stage.call('rejects', { message })).toMatchObject(failure('timeout', 'unknown'));
-  expect(await stage.call('rejects', { message: 'No.' })).toMatchObject(failure('tool_error', 'failed'));
+  const fates = {
+    'The WebMCP tool "rejects" did not respond within 60 seconds.': failure('timeout', 'unknown'),
+    'The WordPress page changed before the WebMCP tool responded. The operation may have completed; check before retrying.':
+      failure('navigated', 'unknown'),
+    'The tool returned a value that cannot be serialized to JSON.': failure('unserializable', 'unknown'),
+    'Unknown WebMCP tool: rejects': failure('unknown_tool', 'not_run'),
+    // A tool that has run may speak of another.
+    'Unknown WebMCP tool: other': failure('tool_error', 'failed'),
+  };
+  for (const [message, fate] of Object.entries(fates))
+    expect(await stage.call('rejects', { message })).toMatchObject(fate);
 });

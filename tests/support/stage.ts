@@ -191,3 +191,10 @@ export const test = base.extend<{ stage: Stage; allowedErrors: RegExp }, { web: 
     ).toEqual([]);
   },
 });
+
+/** A promise that the test resolves with `open()`. */
+export function gate() {
+  let open: () => void;
+  const opened = new Promise<void>((resolve) => (open = resolve));
+  return { opened, open };
+}

@@ -39,6 +39,16 @@ export class Origin {
     return this.route((_, response) => response.writeHead(status, allHeaders).end(body), path);
   }
 
+  /** The query of the next request for `/report`, by which a page speaks that Playwright has lost. */
+  nextReport(): Promise<string> {
+    return new Promise((resolve) =>
+      this.route((request, response) => {
+        resolve(decodeURIComponent(request.url.split('?')[1]));
+        response.end();
+      }, '/report'),
+    );
+  }
+
   close(): void {
     this.#server.close();
     this.#server.closeAllConnections();

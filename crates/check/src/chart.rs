@@ -151,7 +151,7 @@ impl<'a> Layout<'a> {
                     }
                 }
             }
-            Event::Loaded { .. } | Event::Legacy { .. } | Event::Refused { .. } => {}
+            Event::Loaded { .. } | Event::Legacy { .. } | Event::Refused { .. } | Event::Unreached { .. } => {}
         }
     }
 

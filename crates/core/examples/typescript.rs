@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use toolhoist_core::timeline::{Departure, Event, Record, Refusal, Removal, Route};
-use toolhoist_core::wire::{self, Command, GuestMessage, Handshake, Note, Reply, Service};
+use toolhoist_core::wire::{self, Batch, Command, GuestMessage, Handshake, Note, Reply, Service};
 use toolhoist_core::*;
 use ts_rs::TS;
 
@@ -52,12 +52,17 @@ fn main() -> std::io::Result<()> {
         GuestMessage<String>,
         Reply<String>,
         Note,
+        Batch<String>,
         Command<String>,
         Service,
         CallId,
         RegistrationId,
     ] + &constant("VERSION", wire::VERSION)
-        + &constant("HANDSHAKE_START", wire::HANDSHAKE_START);
+        + &constant("HANDSHAKE_START", wire::HANDSHAKE_START)
+        + &constant("DESCRIPTOR_CUT", limits::DESCRIPTOR_CUT)
+        + &constant("PAYLOAD_BYTES", limits::PAYLOAD_BYTES)
+        + &constant("LONG_TEXT", limits::LONG_TEXT)
+        + &constant("EXCERPT", limits::EXCERPT);
     std::fs::create_dir_all(&folder)?;
     for (file, text) in [("api.ts", api), ("wire.ts", wire)] {
         std::fs::write(

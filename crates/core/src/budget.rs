@@ -2,6 +2,8 @@
 
 use serde::Serialize;
 
+use crate::{Config, ContextKind};
+
 /// Amounts of what an agent counts. A limit may be infinite.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "types", derive(ts_rs::TS))]
@@ -32,16 +34,35 @@ pub struct Usage {
 /// What a browser adds to each descriptor that it lists: an empty title and every hint.
 const LISTING_BYTES: usize = 128;
 
+/// Agents behind such a context are known to allow ten, and the switch to the gateway takes one more.
+const CHANGES_IN_MINIMAL_CONTEXT: f64 = 8.0;
+
 /// The room on the top page. Sizes are those of descriptors as their pages gave them.
 pub(crate) struct Room {
     usage: Usage,
     overhead: usize,
+    /// Whether the embedder chose the limit on changes.
+    has_own_changes: bool,
 }
 
 impl Room {
-    pub fn new(budget: Budget, prefix: &str) -> Self {
+    pub fn new(config: &Config) -> Self {
         let used = Budget { tools: 0.0, bytes: 0.0, changes: 0.0 };
-        Self { usage: Usage { used, budget }, overhead: LISTING_BYTES + prefix.len() }
+        let mut room = Self {
+            usage: Usage { used, budget: config.budget },
+            overhead: LISTING_BYTES + config.names.prefix.len(),
+            has_own_changes: config.has_own_changes,
+        };
+        room.meet(config.context);
+        room
+    }
+
+    /// A new context has seen one change at most: the list as it stands.
+    pub fn meet(&mut self, context: ContextKind) {
+        self.usage.used.changes = self.usage.used.changes.min(1.0);
+        if context == ContextKind::Minimal && !self.has_own_changes {
+            self.usage.budget.changes = CHANGES_IN_MINIMAL_CONTEXT;
+        }
     }
 
     pub fn usage(&self) -> Usage {

@@ -3,7 +3,7 @@
 use crate::names::{self, NamePolicy};
 use crate::options::{BudgetOptions, Options, must_be, wrong};
 use crate::site::{Site, origin_of};
-use crate::{Budget, Kind, Millis, PageValue};
+use crate::{Budget, ContextKind, Kind, Millis, PageValue};
 
 /// Browsers fire a longer timer at once.
 const LONGEST_TIMEOUT: Millis = i32::MAX as Millis;
@@ -17,6 +17,8 @@ pub struct Config {
     pub(crate) names: NamePolicy,
     pub(crate) timeout: Millis,
     pub(crate) budget: Budget,
+    pub(crate) has_own_changes: bool,
+    pub(crate) context: ContextKind,
     pub(crate) trusted: bool,
     pub(crate) asks_consent: bool,
     pub(crate) site: Option<Site>,
@@ -45,16 +47,24 @@ impl Config {
         let timeout = options.timeout_ms.unwrap_or(60_000.0);
         require("timeoutMs", timeout > 0.0 && timeout <= LONGEST_TIMEOUT)?;
         require("authorize", given.get("authorize").is_none_or(|authorize| authorize.kind() == Kind::Function))?;
+        require("signal", given.get("signal").is_none_or(|signal| signal.get_bool("aborted").is_some()))?;
         Ok(Self {
             site: options.builtins.map(|builtins| site::<V>(&builtins.site_url, &origins)).transpose()?,
             origins,
             names: NamePolicy::new(prefix, reserved),
             timeout,
+            has_own_changes: options.budget.as_ref().is_some_and(|budget| budget.changes.is_some()),
+            context: ContextKind::default(),
             budget: budget(options.budget.unwrap_or_default())?,
             trusted: options.trusted.unwrap_or(false),
             asks_consent: options.authorize.is_some(),
             records_payloads: options.record_payloads.unwrap_or(false),
         })
+    }
+
+    /// Says what the top page has as the proxy starts.
+    pub fn in_context(self, context: ContextKind) -> Self {
+        Self { context, ..self }
     }
 
     /// Has every call wait for [`Input::Consent`](crate::Input::Consent), as the `authorize` option does.

@@ -113,9 +113,8 @@ pub(crate) struct StoredDescriptor<V> {
 }
 
 impl<V: PageValue> StoredDescriptor<V> {
-    pub fn new(descriptor: &Descriptor<V>) -> Option<Self> {
-        let text = descriptor.to_text().filter(|text| !text.is_longer_than(limits::DESCRIPTOR_BYTES))?;
-        Some(Self { bytes: text.excerpt(limits::DESCRIPTOR_BYTES)?.len(), text })
+    pub fn new(text: V) -> Self {
+        Self { bytes: text.utf8_length(), text }
     }
 
     pub fn open(&self) -> Descriptor<V> {
@@ -142,10 +141,10 @@ impl<V: PageValue> Review<V> {
         Self::refused(name.unwrap_or_default(), reason, message)
     }
 
-    pub fn of(text: &V, policy: &NamePolicy) -> Self {
-        let too_long = || Self::unread(text, Reason::TooLarge, "Its descriptor is past the limit of 256 KiB.");
-        if text.is_longer_than(limits::DESCRIPTOR_BYTES) {
-            return too_long();
+    /// `room` is how many more bytes of descriptors the proxy can keep.
+    pub fn of(text: &V, policy: &NamePolicy, room: usize) -> Self {
+        if let Some(refusal) = Self::of_size(text, room) {
+            return refusal;
         }
         let mut repairs = Repairs::default();
         let json = text.excerpt(limits::DESCRIPTOR_BYTES).unwrap_or_default();
@@ -162,10 +161,32 @@ impl<V: PageValue> Review<V> {
         }
         descriptor.repair_roots(&mut repairs);
         // Written again, since a number such as 1e20 is longer as it is delivered than as it came.
-        let Some(stored) = StoredDescriptor::new(&descriptor) else { return too_long() };
+        let delivered = descriptor.to_text().unwrap_or_else(|| text.clone());
+        if let Some(refusal) = Self::of_size(&delivered, room) {
+            return refusal;
+        }
         let fault =
             policy.reserved_by(&name).map(|pattern| (Reason::ReservedName, format!("The host reserves {pattern}.")));
-        Self { name: name.into(), descriptor: Some(stored), fault, repairs: repairs.summary() }
+        Self {
+            name: name.into(),
+            descriptor: Some(StoredDescriptor::new(delivered)),
+            fault,
+            repairs: repairs.summary(),
+        }
+    }
+
+    fn of_size(text: &V, room: usize) -> Option<Self> {
+        let (reason, message) = if text.is_longer_than(limits::DESCRIPTOR_CUT - 1) {
+            (Reason::TooLarge, "Its descriptor has 1 MiB or more, past the limit of 256 KiB.".into())
+        } else if text.is_longer_than(limits::DESCRIPTOR_BYTES) {
+            let size = text.utf8_length().div_ceil(1024);
+            (Reason::TooLarge, format!("Its descriptor has {size} KiB, past the limit of 256 KiB."))
+        } else if text.is_longer_than(room) {
+            (Reason::OverLimit, "The proxy is at its limit of 16 MiB of descriptors.".into())
+        } else {
+            return None;
+        };
+        Some(Self::unread(text, reason, &message))
     }
 
     fn refused(name: &str, reason: Reason, message: &str) -> Self {

@@ -22,6 +22,7 @@ pub(crate) enum Visit<V> {
     Admitted {
         home: Home<V>,
         url: String,
+        status: Option<u32>,
         port: V,
     },
 }
@@ -53,8 +54,8 @@ impl Gate {
                 journal.emit(Effect::Post { frame: frame.clone(), origin, message });
                 return Some(Visit::Invited(frame));
             }
-            (Ok(Handshake::Hello { url, .. }), Some(port)) => {
-                return Some(Visit::Admitted { home: Home { frame, depth, origin }, url, port });
+            (Ok(Handshake::Hello { url, status, .. }), Some(port)) => {
+                return Some(Visit::Admitted { home: Home { frame, depth, origin }, url, status, port });
             }
             (Ok(Handshake::Unlisted { .. }), _) => {
                 self.refuse(origin, Refusal::HostNotListed, journal);

@@ -26,13 +26,19 @@ pub enum Input<V> {
     /// The caller aborted.
     Cancel(CallId),
     /// The answer to [`Effect::Authorize`].
-    Consent { call: CallId, granted: bool },
+    Consent { call: CallId, verdict: Verdict },
     /// The top page accepted an [`Effect::Publish`].
     Published(SlotId),
     /// The top page turned an [`Effect::Publish`] down.
     PublishFailed { slot: SlotId, rejection: Rejection },
     /// The top page has a `modelContext` that it did not have before.
-    ContextAppeared,
+    ContextAppeared(ContextKind),
+    /// The top page's tools may have changed, by anyone's doing.
+    TopPageChanged,
+    /// The top page has begun to navigate away, or is being shown again.
+    TopPageLeaving(bool),
+    /// The answer to [`Effect::ReadTopPage`].
+    TopPageRead(TopPageNames),
     /// Someone called `settled()`.
     Wait(WaitId),
     /// The time of an [`Effect::Wake`] has come.
@@ -41,11 +47,41 @@ pub enum Input<V> {
     Detach,
 }
 
+/// What `authorize` said.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Verdict {
+    /// The call may run.
+    Granted,
+    /// It may not, perhaps with a reason for the agent.
+    Denied(Option<String>),
+}
+
+/// What kind of `modelContext` the top page has.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum ContextKind {
+    /// None, or one that follows the draft.
+    #[default]
+    Ordinary,
+    /// It is frozen or cannot list its tools, like those whose agents switch off a page that changes too often.
+    Minimal,
+}
+
+/// The names on the top page that are not this proxy's.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct TopPageNames {
+    /// The page's own, where its context can list them.
+    pub host: Option<Vec<String>>,
+    /// Those that other proxies have registered.
+    pub other_proxies: Vec<String>,
+}
+
 /// Why the top page did not register a tool.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Rejection {
     /// It has a tool of that name.
     NameTaken,
+    /// Another proxy of the page has registered that name.
+    HeldByOtherProxy,
     /// Anything else, with what it said.
     Other(Option<String>),
 }
@@ -116,6 +152,8 @@ pub enum Effect<V> {
     Publish { slot: SlotId, name: Rc<str>, descriptor: V },
     /// Take a registration off the top page.
     Withdraw(SlotId),
+    /// Answer with [`Input::TopPageRead`].
+    ReadTopPage,
     /// Pass `request` to the `authorize` option, and answer with [`Input::Consent`].
     Authorize { call: CallId, request: V },
     /// Resolve a call.

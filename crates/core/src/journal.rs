@@ -56,6 +56,13 @@ impl<V> Journal<V> {
         self.timers.set(timer, self.now + delay);
     }
 
+    /// Starts a timer, unless it is running and ends sooner.
+    pub fn end_timer_within(&mut self, timer: Timer, delay: Millis) {
+        if self.timers.deadline(timer).is_none_or(|deadline| deadline > self.now + delay) {
+            self.start_timer(timer, delay);
+        }
+    }
+
     pub fn emit(&mut self, effect: Effect<V>) {
         self.effects.push_back(effect);
     }

@@ -37,6 +37,10 @@ impl PageValue for Value {
         self.as_str().is_some_and(|text| text.len() > bytes)
     }
 
+    fn utf8_length(&self) -> usize {
+        self.as_str().map_or(0, str::len)
+    }
+
     fn items(&self) -> impl Iterator<Item = Self> {
         self.as_array().into_iter().flatten().cloned()
     }

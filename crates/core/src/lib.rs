@@ -5,10 +5,11 @@
 //!
 //! ```
 //! use serde_json::{Value, json};
-//! use toolhoist_core::{Config, Effect, Input, Proxy};
+//! use toolhoist_core::{Config, Effect, Input, Proxy, TopPageNames};
 //!
 //! let config = Config::read(&json!({ "prefix": "site_" }), Some("https://site.example"))?;
 //! let mut proxy = Proxy::<Value>::new(config, 1, 0.0);
+//! proxy.handle(0.0, Input::TopPageRead(TopPageNames::default()));
 //! proxy.handle(1.0, Input::List(json!([{ "name": "greet", "description": "Says hello." }])));
 //!
 //! let published: Vec<Value> = std::iter::from_fn(|| proxy.next_effect())
@@ -22,6 +23,7 @@
 //! ```
 #![warn(missing_docs)]
 
+mod arrival;
 mod budget;
 mod calls;
 mod catalogue;
@@ -44,6 +46,7 @@ mod options;
 mod own_tools;
 mod proxy;
 mod reader;
+mod redact;
 mod replies;
 mod scene;
 mod schema;
@@ -53,6 +56,7 @@ mod status;
 mod step;
 pub mod timeline;
 mod timers;
+mod top_names;
 mod value;
 mod waits;
 pub mod wire;
@@ -63,7 +67,7 @@ pub use config::Config;
 pub use descriptor::Descriptor;
 pub use failure::{CallError, Details, FailedCall, FailureCode, Outcome, TextBlock};
 pub use ids::{CallId, DocumentId, RegistrationId, SlotId, WaitId};
-pub use io::{CallRequest, Caller, Effect, Input, Leaf, Rejection, WindowMessage};
+pub use io::{CallRequest, Caller, ContextKind, Effect, Input, Leaf, Rejection, TopPageNames, Verdict, WindowMessage};
 pub use names::fold as fold_name;
 pub use options::{BudgetOptions, BuiltinOptions, Options};
 pub use proxy::Proxy;

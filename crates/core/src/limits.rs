@@ -6,10 +6,16 @@ pub const TOOLS: usize = 5_000;
 pub const DOCUMENTS: usize = 64;
 /// UTF-8 bytes in the JSON of one descriptor.
 pub const DESCRIPTOR_BYTES: usize = 256 * 1024;
+/// UTF-8 bytes in all the descriptors together.
+pub const ALL_DESCRIPTOR_BYTES: usize = 16 * 1024 * 1024;
+/// Where a guest cuts a descriptor, in characters. It leaves room to say how far past the limit most are.
+pub const DESCRIPTOR_CUT: usize = 4 * DESCRIPTOR_BYTES;
 /// Nested lists and objects in one descriptor, itself included.
 pub const DESCRIPTOR_DEPTH: usize = 64;
 /// UTF-8 bytes in one input or result.
 pub const PAYLOAD_BYTES: usize = 16 * 1024 * 1024;
+/// Bits in a BigInt result. Writing out a longer one takes the top page more than linear time.
+pub const BIGINT_BITS: u32 = 32_768;
 /// Calls that have not settled.
 pub const PENDING_CALLS: usize = 10_000;
 /// Records in the timeline.

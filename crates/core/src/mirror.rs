@@ -4,18 +4,25 @@ use std::rc::Rc;
 
 use litemap::LiteMap;
 
-use crate::catalogue::{Catalogue, Tool, dropped, warn_of_drop};
+use crate::catalogue::{Catalogue, OwnStanding, Tool};
 use crate::descriptor::Descriptor;
 use crate::ids::ToolId;
 use crate::journal::Journal;
 use crate::names::NamePolicy;
-use crate::{Config, DocumentId, Effect, PageValue, Reason, Rejection, SlotId};
+use crate::top_names::Lookout;
+use crate::{Config, Effect, PageValue, Rejection, SlotId};
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Listing {
+    /// By its place among the catalogue's own tools.
+    Own(usize),
+    Site(ToolId),
+}
 
 pub(crate) struct Mirror {
-    published: LiteMap<ToolId, SlotId>,
-    /// The slots of the catalogue's own tools, in its order.
-    own: Vec<SlotId>,
-    /// Registrations that the top page has neither accepted nor refused yet.
+    pub lookout: Lookout,
+    published: LiteMap<Listing, SlotId>,
+    /// Registrations that the top page has neither accepted nor refused yet, oldest first.
     unanswered: Vec<SlotId>,
     last_slot: SlotId,
     names: NamePolicy,
@@ -23,10 +30,10 @@ pub(crate) struct Mirror {
 }
 
 impl Mirror {
-    pub fn new(config: &Config) -> Self {
+    pub fn new<V>(config: &Config, journal: &mut Journal<V>) -> Self {
         Self {
+            lookout: Lookout::new(journal),
             published: LiteMap::new(),
-            own: Vec::new(),
             unanswered: Vec::new(),
             last_slot: SlotId::default(),
             names: config.names.clone(),
@@ -35,38 +42,31 @@ impl Mirror {
     }
 
     pub fn is_up_to_date(&self) -> bool {
-        self.unanswered.is_empty()
+        self.unanswered.is_empty() && !self.lookout.is_reading()
     }
 
     /// Ends a batch. Returns whether the tool list changed.
     pub fn update<V: PageValue>(&mut self, catalogue: &mut Catalogue<V>, journal: &mut Journal<V>) -> bool {
-        let is_mirrored = |catalogue: &Catalogue<V>, id| catalogue.get(id).is_some_and(Tool::is_mirrored);
         catalogue.fill_room(journal);
-        let alters_list = self.own.len() < catalogue.own().len()
-            || catalogue.touched().iter().any(|&id| is_mirrored(catalogue, id) != self.published.contains_key(&id));
-        if alters_list {
+        if !self.out_of_step(catalogue).is_empty() {
             catalogue.spend_change(journal);
+            self.alter(&self.out_of_step(catalogue), catalogue, journal);
         }
-        let touched = catalogue.take_touched();
-        // Withdrawals go first: they free names, and the top page is never past its budget.
-        for &id in touched.iter().filter(|&&id| !is_mirrored(catalogue, id)) {
-            self.unpublish(id, journal);
-        }
-        self.publish_missing(&touched, catalogue, journal);
-        !touched.is_empty()
+        !catalogue.take_touched().is_empty()
     }
 
     /// Registers everything again, for a context that has seen none of it.
     pub fn republish<V: PageValue>(&mut self, catalogue: &Catalogue<V>, journal: &mut Journal<V>) {
-        let tools: Vec<ToolId> = self.published.keys().copied().collect();
+        let listings: Vec<Listing> = self.published.keys().copied().collect();
         self.withdraw_all(journal);
-        self.publish_missing(&tools, catalogue, journal);
+        self.lookout.read(journal);
+        self.alter(&listings, catalogue, journal);
     }
 
     pub fn withdraw_all<V>(&mut self, journal: &mut Journal<V>) {
         self.unanswered.clear();
-        for slot in self.own.drain(..).chain(self.published.values().copied()) {
-            journal.emit(Effect::Withdraw(slot));
+        for slot in self.published.values() {
+            journal.emit(Effect::Withdraw(*slot));
         }
         self.published.clear();
     }
@@ -84,50 +84,64 @@ impl Mirror {
         catalogue: &mut Catalogue<V>,
         journal: &mut Journal<V>,
     ) {
-        self.answered(slot);
-        let fault = match rejection {
-            Rejection::NameTaken => (Reason::NameTaken, "The top page holds this name.".into()),
-            Rejection::Other(said) => (
-                Reason::HostRefused,
-                format!("The top page refused it ({}).", said.as_deref().unwrap_or("no reason given")),
-            ),
-        };
         // A slot that is no longer known was withdrawn while pending, which is what made it fail.
-        if let Some((&id, _)) = self.published.iter().find(|(_, held)| **held == slot) {
-            self.unpublish(id, journal);
-            catalogue.refuse(id, fault, journal);
-        } else if let Some((_, entry)) = self.own.iter().zip(catalogue.own()).find(|(held, _)| **held == slot) {
-            warn_of_drop(entry.name, &fault, journal);
-            journal.record(dropped(DocumentId::PROXY, entry.name.into(), fault));
+        let Some((&listing, _)) = self.published.iter().find(|(_, held)| **held == slot) else { return };
+        self.unpublish(listing, journal);
+        self.lookout.read_later(journal);
+        match listing {
+            Listing::Own(index) => catalogue.refuse_own(index, rejection, journal),
+            Listing::Site(id) => catalogue.refuse(id, rejection, journal),
         }
     }
 
-    fn unpublish<V>(&mut self, id: ToolId, journal: &mut Journal<V>) {
-        if let Some(slot) = self.published.remove(&id) {
+    /// What is on the top page and should not be, or the reverse. It may have repeats.
+    fn out_of_step<V: PageValue>(&self, catalogue: &Catalogue<V>) -> Vec<Listing> {
+        let own = (0..catalogue.own().len()).map(Listing::Own);
+        let listings = own.chain(catalogue.touched().iter().copied().map(Listing::Site));
+        listings.filter(|listing| is_wanted(*listing, catalogue) != self.published.contains_key(listing)).collect()
+    }
+
+    fn alter<V: PageValue>(&mut self, listings: &[Listing], catalogue: &Catalogue<V>, journal: &mut Journal<V>) {
+        // Withdrawals go first: they free names, and the top page is never past its budget.
+        for &listing in listings.iter().filter(|listing| !is_wanted(**listing, catalogue)) {
+            self.unpublish(listing, journal);
+        }
+        for &listing in listings.iter().filter(|listing| is_wanted(**listing, catalogue)) {
+            self.publish(listing, catalogue, journal);
+        }
+        self.lookout.read_later(journal);
+    }
+
+    fn unpublish<V>(&mut self, listing: Listing, journal: &mut Journal<V>) {
+        if let Some(slot) = self.published.remove(&listing) {
             self.answered(slot);
             journal.emit(Effect::Withdraw(slot));
         }
     }
 
-    fn publish_missing<V: PageValue>(&mut self, tools: &[ToolId], catalogue: &Catalogue<V>, journal: &mut Journal<V>) {
-        for entry in catalogue.own().iter().skip(self.own.len()) {
-            let slot = self.publish(entry.name.into(), entry.descriptor.open(), journal);
-            self.own.push(slot);
+    fn publish<V: PageValue>(&mut self, listing: Listing, catalogue: &Catalogue<V>, journal: &mut Journal<V>) {
+        if self.published.contains_key(&listing) {
+            return;
         }
-        for &id in tools {
-            if let Some(tool) = catalogue.get(id).filter(|tool| tool.is_mirrored() && !self.published.contains_key(&id))
-            {
-                let slot = self.publish(tool.name.clone(), tool.describe(), journal);
-                self.published.insert(id, slot);
-            }
-        }
-    }
-
-    fn publish<V: PageValue>(&mut self, name: Rc<str>, descriptor: Descriptor<V>, journal: &mut Journal<V>) -> SlotId {
+        let Some((name, descriptor)) = describe(listing, catalogue) else { return };
         let slot = self.last_slot.advance();
+        self.published.insert(listing, slot);
         self.unanswered.push(slot);
         let descriptor = V::of(&descriptor.for_agents(&name, &self.names, self.trusts_site));
         journal.emit(Effect::Publish { slot, name, descriptor });
-        slot
+    }
+}
+
+fn is_wanted<V: PageValue>(listing: Listing, catalogue: &Catalogue<V>) -> bool {
+    match listing {
+        Listing::Own(index) => catalogue.own().get(index).is_some_and(|entry| entry.standing == OwnStanding::Offered),
+        Listing::Site(id) => catalogue.get(id).is_some_and(Tool::is_mirrored),
+    }
+}
+
+fn describe<V: PageValue>(listing: Listing, catalogue: &Catalogue<V>) -> Option<(Rc<str>, Descriptor<V>)> {
+    match listing {
+        Listing::Own(index) => catalogue.own().get(index).map(|entry| (entry.name.into(), entry.descriptor.open())),
+        Listing::Site(id) => catalogue.get(id).map(|tool| (tool.name.clone(), tool.describe())),
     }
 }

@@ -2,6 +2,8 @@
 
 use crate::limits;
 
+const OWN_NAMES: &str = "playground_*";
+
 /// The prefix and the reserved names of one proxy.
 #[derive(Clone, Debug)]
 pub(crate) struct NamePolicy {
@@ -12,7 +14,8 @@ pub(crate) struct NamePolicy {
 
 impl NamePolicy {
     pub fn new(prefix: String, mut reserved: Vec<String>) -> Self {
-        reserved.insert(0, "playground_*".into());
+        // With the prefix too, so that no plugin has the name that a built-in has on the top page.
+        reserved.splice(0..0, [OWN_NAMES.into(), fold(&format!("{prefix}{OWN_NAMES}"))]);
         Self { prefix, reserved }
     }
 

@@ -30,6 +30,9 @@ pub struct Options {
     /// A function, which stays with the embedder.
     #[cfg_attr(feature = "types", ts(skip))]
     pub authorize: Option<IgnoredAny>,
+    /// An `AbortSignal`, which stays with the embedder.
+    #[cfg_attr(feature = "types", ts(skip))]
+    pub signal: Option<IgnoredAny>,
 }
 
 /// Limits on what one proxy puts on the top page. Each may be `Infinity`.
@@ -40,7 +43,8 @@ pub struct BudgetOptions {
     pub tools: Option<f64>,
     /// UTF-8 bytes of their descriptors. Default: 49,152.
     pub bytes: Option<f64>,
-    /// Batches that alter the list. Default: any number.
+    /// Batches that alter the list. Default: 8 where the top page's context is frozen or has no `getTools`, and any
+    /// number elsewhere.
     pub changes: Option<f64>,
 }
 
@@ -76,6 +80,7 @@ pub(crate) fn wrong(option: &str) -> String {
         "budget.tools" | "budget.bytes" | "budget.changes" => "a whole number from 0, or Infinity",
         "trusted" | "recordPayloads" => "true or false",
         "authorize" => "a function",
+        "signal" => "an AbortSignal",
         "builtins.siteUrl" => "an absolute http or https URL with no query",
         _ => "an object",
     };

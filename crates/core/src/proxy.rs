@@ -1,6 +1,6 @@
 //! The state machine: it hands each input to the part that it concerns, and ends with one batch of effects.
 
-use crate::calls::Calls;
+use crate::calls::{Calls, Interruption};
 use crate::catalogue::{Catalogue, ListedTool, Offer};
 use crate::documents::{Documents, Home};
 use crate::handshake::{Gate, Visit};
@@ -25,6 +25,8 @@ pub struct Proxy<V> {
     mirror: Mirror,
     calls: Calls<V>,
     waits: Waits,
+    /// What the site said before the top page's own names were known.
+    early_inputs: Vec<Input<V>>,
     is_detached: bool,
     revision: u32,
 }
@@ -38,15 +40,17 @@ impl<V: PageValue> Proxy<V> {
             documents: Documents::new(&config),
             lists: None,
             catalogue: Catalogue::new(&config, own_tools::builtins(&config), own_tools::gateway()),
-            mirror: Mirror::new(&config),
+            mirror: Mirror::new(&config, &mut journal),
             calls: Calls::new(&config),
             waits: Waits::new(config.timeout),
+            early_inputs: Vec::new(),
             is_detached: false,
             revision: 0,
             journal,
             config,
         };
         proxy.mirror.update(&mut proxy.catalogue, &mut proxy.journal);
+        proxy.journal.end_batch();
         proxy
     }
 
@@ -103,6 +107,7 @@ impl<V: PageValue> Proxy<V> {
             Input::Call(request) => self.work_on_calls(|calls, scene, journal| calls.receive(request, scene, journal)),
             Input::Wait(id) if self.is_detached => journal.emit(Effect::Settled(id)),
             _ if self.is_detached => {}
+            Input::Port { .. } | Input::List(_) if self.mirror.lookout.knows_nothing() => self.early_inputs.push(input),
             Input::FrameNavigating => self.documents.arrivals.frame_began_navigating(journal),
             Input::FrameLoaded(leaf) => self.documents.frame_loaded(leaf, journal),
             Input::Window(message) => self.greet(message),
@@ -110,18 +115,30 @@ impl<V: PageValue> Proxy<V> {
             Input::Guest { document, message } => self.hear(document, message),
             Input::List(list) => self.read_list(&list),
             Input::Cancel(call) => self.calls.cancel(call, journal),
-            Input::Consent { call, granted } => {
-                self.work_on_calls(|calls, scene, journal| calls.consented(call, granted, scene, journal));
+            Input::Consent { call, verdict } => {
+                self.work_on_calls(|calls, scene, journal| calls.consented(call, verdict, scene, journal));
             }
             Input::Published(slot) => self.mirror.answered(slot),
             Input::PublishFailed { slot, rejection } => {
                 self.mirror.rejected(slot, rejection, &mut self.catalogue, journal)
             }
-            Input::ContextAppeared => self.mirror.republish(&self.catalogue, journal),
-            Input::Wait(id) => self.waits.begin(id, self.documents.ping_all(journal), journal),
+            Input::ContextAppeared(context) => {
+                self.catalogue.meet_context(context);
+                self.mirror.republish(&self.catalogue, journal);
+            }
+            Input::TopPageChanged => self.mirror.lookout.top_page_changed(journal),
+            Input::TopPageLeaving(is_leaving) => self.mirror.lookout.top_page_leaving(is_leaving, journal),
+            Input::TopPageRead(names) => {
+                self.catalogue.learn(names, journal);
+                self.end_reading();
+            }
+            Input::Wait(id) => {
+                self.mirror.lookout.read(journal);
+                self.waits.begin(id, self.documents.ping_all(journal), journal);
+            }
             Input::Wake => {
-                for timer in journal.timers.take_due(journal.now()) {
-                    self.expire(timer);
+                for (timer, late) in journal.timers.take_due(journal.now()) {
+                    self.expire(timer, late);
                 }
             }
             Input::Detach => self.detach(),
@@ -158,13 +175,20 @@ impl<V: PageValue> Proxy<V> {
         result
     }
 
-    fn expire(&mut self, timer: Timer) {
+    fn expire(&mut self, timer: Timer, late: Millis) {
         let journal = &mut self.journal;
         match timer {
             Timer::FrameNavigation => self.documents.arrivals.frame_stopped_navigating(journal),
             Timer::Hello(hello) => self.documents.arrivals.give_up(hello, journal),
             Timer::Leaving(document) => self.documents.set_leaving(document, false, journal),
-            Timer::Pong(document) => self.release(document, Departure::Unresponsive),
+            Timer::Pong(document) => {
+                if !self.calls.is_asking_person(document) && self.documents.fall_silent(document, late, journal) {
+                    self.catalogue.suspend_document(document, journal);
+                    journal.record(Event::Left { document, reason: Departure::Unresponsive });
+                }
+            }
+            Timer::Reading => self.end_reading(),
+            Timer::NextReading => self.mirror.lookout.next_reading_is_due(journal),
             Timer::Drain(document) => self.release(document, Departure::Replaced),
             Timer::Wait(wait) => self.waits.give_up(wait, journal),
             Timer::Hold => self.waits.give_up_hold(journal),
@@ -177,6 +201,13 @@ impl<V: PageValue> Proxy<V> {
         }
     }
 
+    fn end_reading(&mut self) {
+        self.mirror.lookout.reading_ended(&mut self.journal);
+        for input in std::mem::take(&mut self.early_inputs) {
+            self.dispatch(input);
+        }
+    }
+
     fn greet(&mut self, message: WindowMessage<V>) {
         let journal = &mut self.journal;
         match self.gate.greet(message, journal) {
@@ -184,18 +215,20 @@ impl<V: PageValue> Proxy<V> {
                 self.documents.arrivals.expect_invited(frame, journal);
             }
             Some(Visit::Declined(frame)) => self.documents.arrivals.answered(&frame, journal),
-            Some(Visit::Admitted { home, url, port }) => self.admit(home, &url, port),
+            Some(Visit::Admitted { home, url, status, port }) => self.admit(home, &url, status, port),
             Some(Visit::Invited(_)) | None => {}
         }
     }
 
-    fn admit(&mut self, home: Home<V>, url: &str, port: V) {
+    fn admit(&mut self, home: Home<V>, url: &str, status: Option<u32>, port: V) {
         self.documents.arrivals.arrived(&home.frame, home.depth, &mut self.journal);
-        if let Some(replaced) = self.documents.live_in(&home.frame) {
-            self.depart(replaced.id, Departure::Replaced);
+        if let Some(replaced) = self.documents.last_in(&home.frame) {
+            self.depart(replaced, Departure::Replaced);
         }
-        if let Some(dispensable) = self.documents.dispensable().filter(|_| self.documents.is_full()) {
-            self.close(dispensable);
+        while let Some(gone) =
+            self.documents.abandoned().or(self.documents.dispensable().filter(|_| self.documents.is_full()))
+        {
+            self.release(gone, Departure::Replaced);
         }
         let document = self.documents.next_id();
         self.journal.emit(Effect::Open { document, port });
@@ -203,7 +236,7 @@ impl<V: PageValue> Proxy<V> {
             self.release(document, Departure::Detached);
             self.gate.refuse(home.origin, Refusal::OverLimit, &mut self.journal);
         } else {
-            self.documents.open(document, Some(home), url, &mut self.journal);
+            self.documents.open(document, Some(home), url, status, &mut self.journal);
         }
     }
 
@@ -217,7 +250,7 @@ impl<V: PageValue> Proxy<V> {
     fn read_list(&mut self, list: &V) {
         let lists = self.lists.get_or_insert_with(|| {
             let document = self.documents.next_id();
-            self.documents.open(document, None, "", &mut self.journal);
+            self.documents.open(document, None, "", None, &mut self.journal);
             Lists::new(document)
         });
         self.documents.arrivals.frame_stopped_navigating(&mut self.journal);
@@ -228,19 +261,19 @@ impl<V: PageValue> Proxy<V> {
     }
 
     fn hear(&mut self, document: DocumentId, message: GuestMessage<V>) {
+        let journal = &mut self.journal;
+        if !matches!(message, GuestMessage::Goodbye) && self.documents.heard_from(document, journal) {
+            self.catalogue.resume_document(document, journal);
+        }
         let Some((is_live, depth)) = self.documents.get(document).map(|from| (from.is_live(), from.depth())) else {
             return;
         };
-        let journal = &mut self.journal;
-        self.documents.heard_from(document, journal);
         match message {
             GuestMessage::Reply { call, reply } => {
                 self.work_on_calls(|calls, scene, journal| calls.replied(document, call, reply, scene, journal));
             }
-            GuestMessage::Goodbye => {
-                self.depart(document, Departure::Navigated);
-                self.close(document);
-            }
+            GuestMessage::Goodbye => self.close(document, Departure::Navigated),
+            GuestMessage::Dismissed => self.close(document, Departure::Detached),
             _ if !is_live => {}
             GuestMessage::Register { registration, descriptor } => {
                 if !self.documents.count_registration(document, registration) {
@@ -258,7 +291,12 @@ impl<V: PageValue> Proxy<V> {
                     self.documents.arrivals.frame_stopped_navigating(journal);
                 }
             }
-            GuestMessage::Moved { url } => self.documents.set_url(document, &url),
+            GuestMessage::Moved { url } => {
+                if self.documents.set_url(document, &url) {
+                    self.catalogue.touch_document(document);
+                }
+            }
+            GuestMessage::Behind => journal.send(document, Command::Proceed),
             GuestMessage::Note { note } => match notes::record_of(document, note) {
                 Some(event) => journal.record(event),
                 None => self.refuse_message(document),
@@ -272,25 +310,26 @@ impl<V: PageValue> Proxy<V> {
         }
     }
 
-    /// Takes a live document's tools away. Its running calls stay until it is closed.
+    /// Takes a document's tools away. Its running calls stay until it is closed.
     fn depart(&mut self, document: DocumentId, reason: Departure) {
-        if self.documents.depart(document, reason, &mut self.journal) {
-            self.catalogue.remove_document(document, &mut self.journal);
+        let was_live = self.documents.depart(document, reason, &mut self.journal);
+        self.catalogue.remove_document(document, &mut self.journal);
+        if was_live {
             self.journal.record(Event::Left { document, reason });
-            self.calls.document_left(document, &mut self.journal);
         }
+        self.calls.document_left(document, Interruption::from(reason), &mut self.journal);
     }
 
-    fn close(&mut self, document: DocumentId) {
-        self.calls.document_closed(document, &mut self.journal);
+    fn close(&mut self, document: DocumentId, reason: Departure) {
+        self.depart(document, reason);
+        self.calls.document_closed(document, Interruption::from(reason), &mut self.journal);
         self.documents.close(document, &mut self.journal);
     }
 
     /// Ends the link from this side.
     fn release(&mut self, document: DocumentId, reason: Departure) {
-        self.depart(document, reason);
-        self.journal.send(document, Command::Release { reconnect: reason == Departure::Unresponsive });
-        self.close(document);
+        self.journal.send(document, Command::Release);
+        self.close(document, reason);
     }
 
     fn announce_change(&mut self) {
@@ -312,6 +351,6 @@ impl<V: PageValue> Proxy<V> {
         }
         self.waits.end_all(&mut self.journal);
         // What is left of these holds frames and descriptors of the page.
-        (self.documents, self.lists) = (Documents::new(&self.config), None);
+        (self.documents, self.lists, self.early_inputs) = (Documents::new(&self.config), None, Vec::new());
     }
 }

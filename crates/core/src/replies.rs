@@ -4,15 +4,24 @@ use crate::step::Call;
 use crate::wire::Reply;
 use crate::{CallError, Caller, Details, FailureCode, Kind, Outcome, PageValue, limits};
 
+/// How many times longer JSON can be once the top page has written it again, as `1e20` is.
+const MOST_GROWTH: usize = 6;
+
+pub(crate) const PAGE_LEFT: &str = "The tool's page left before it answered.";
+
 pub(crate) fn read<V: PageValue>(reply: Reply<V>, call: &Call<V>) -> Result<V, CallError<V>> {
     let unserializable =
         || CallError::unknown(FailureCode::Unserializable, "The tool ran, but its result is not JSON.");
     match reply {
         Reply::Primitive { value } | Reply::Json { text: value } if value.is_longer_than(limits::PAYLOAD_BYTES) => {
-            Err(CallError::unknown(FailureCode::TooLarge, "The tool ran, but its result is past the limit of 16 MiB."))
+            Err(too_large())
         }
         // The top page's context gets a primitive as the tool gave it, and writes it in its own way.
         Reply::Primitive { value } => match (value.kind(), call.caller) {
+            (Kind::HugeBigInt, _) => Err(CallError::unknown(
+                FailureCode::TooLarge,
+                "The tool ran, but its result is a BigInt past the limit of 32,768 bits.",
+            )),
             (Kind::List | Kind::Object | Kind::Function | Kind::Symbol, _) | (Kind::BigInt, Caller::Api) => {
                 Err(unserializable())
             }
@@ -21,7 +30,17 @@ pub(crate) fn read<V: PageValue>(reply: Reply<V>, call: &Call<V>) -> Result<V, C
             }
             _ => Ok(value),
         },
-        Reply::Json { text } => text.parse().ok_or_else(unserializable),
+        Reply::Json { text } => {
+            let value = text.parse().ok_or_else(unserializable)?;
+            let may_outgrow_limit = text.is_longer_than(limits::PAYLOAD_BYTES / MOST_GROWTH);
+            if may_outgrow_limit && value.stringify().ok_or_else(unserializable)?.is_longer_than(limits::PAYLOAD_BYTES)
+            {
+                return Err(too_large());
+            }
+            Ok(value)
+        }
+        Reply::TooLarge => Err(too_large()),
+        Reply::PageLeft | Reply::Submitted => Err(CallError::unknown(FailureCode::Navigated, PAGE_LEFT)),
         Reply::Threw { error } => Err(tool_error(&error)),
         Reply::Unserializable => Err(unserializable()),
         Reply::Missing => Err(unknown_tool(&call.name)),
@@ -31,6 +50,10 @@ pub(crate) fn read<V: PageValue>(reply: Reply<V>, call: &Call<V>) -> Result<V, C
 
 pub(crate) fn unknown_tool<V: PageValue>(name: &str) -> CallError<V> {
     CallError::not_run(FailureCode::UnknownTool, &format!("The site's current page has no tool \"{name}\"."))
+}
+
+fn too_large<V: PageValue>() -> CallError<V> {
+    CallError::unknown(FailureCode::TooLarge, "The tool ran, but its result is past the limit of 16 MiB.")
 }
 
 fn tool_error<V: PageValue>(error: &V) -> CallError<V> {

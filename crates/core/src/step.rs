@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use serde::Serialize;
+
 use crate::scene::Scene;
 use crate::timeline::Route;
 use crate::wire::{Command, Reply};
@@ -32,8 +34,8 @@ pub(crate) enum Step<V> {
     Consent(Then<V>),
     /// Send a command to a document, and wait for its reply.
     Send(DocumentId, Command<V>, OnReply<V>),
-    /// Open a URL in the site's frame, and wait for the site to be quiet.
-    Navigate(String, Then<V>),
+    /// Open a URL in the site's frame, or follow a navigation that the page has begun, until the site is quiet.
+    Navigate(Option<String>, Then<V>),
     /// Wait for the site to be quiet.
     AwaitQuiet(Then<V>),
 }
@@ -43,4 +45,14 @@ impl<V: PageValue> Call<V> {
     pub fn argument(&self, key: &'static str) -> Option<V> {
         self.input.parse()?.get(key).filter(|value| value.kind() != Kind::Null)
     }
+
+    /// Replaces the input with what will really run, which is what `authorize` must be asked about.
+    pub fn restate(&mut self, input: &impl Serialize) -> Result<(), CallError<V>> {
+        self.input = to_json(input)?;
+        Ok(())
+    }
+}
+
+pub(crate) fn to_json<V: PageValue>(input: &impl Serialize) -> Result<V, CallError<V>> {
+    V::of(input).stringify().ok_or_else(|| CallError::bad_input("The input is nested too deeply."))
 }

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
+pub use crate::redact::{redact_url, strip_url};
 use crate::{DocumentId, FailureCode, Millis, Outcome, Reason, Status, limits};
 
 /// One entry of the timeline.
@@ -63,8 +64,10 @@ pub enum Event {
     Rejected { document: DocumentId, tool: Rc<str>, error: String, message: String, remedy: String },
     /// The page used an API that Chromium no longer has.
     Legacy { document: DocumentId, api: String, remedy: String },
-    /// A declarative form tool stayed in the frame.
+    /// A `<form toolname>` is no tool.
     Form { document: DocumentId, tool: Rc<str>, remedy: String },
+    /// A frame within the document uses WebMCP, but has no guest.
+    Unreached { document: DocumentId, frame: String, remedy: String },
     /// A connection or a message was turned down.
     Refused { origin: String, reason: Refusal, remedy: String },
     /// A call settled. `input` and `result` are previews, kept only with `recordPayloads`.
@@ -99,9 +102,9 @@ pub enum Departure {
     Navigated,
     /// Another document of its frame said hello first.
     Replaced,
-    /// It answered no ping.
+    /// It answered no ping. If it was only busy, it is admitted again under the same number.
     Unresponsive,
-    /// The proxy was detached.
+    /// The proxy was detached, or the site stopped listing the host.
     Detached,
 }
 
@@ -176,24 +179,4 @@ impl Timeline {
 /// Rounds to microseconds, since subtracting two clock readings leaves noise in the last digits.
 pub(crate) fn tidy(time: Millis) -> Millis {
     (time * 1000.0).round() / 1000.0
-}
-
-/// Query keys that say which page this is and carry no secret.
-const TELLING_KEYS: [&str; 11] =
-    ["page", "p", "page_id", "post", "post_type", "paged", "action", "tab", "taxonomy", "cat", "rest_route"];
-
-/// Blanks the values in a URL's query and fragment, which carry nonces and reset keys.
-pub fn redact_url(url: &str) -> String {
-    let (address, parameters) = url.split_at(url.find(['?', '#']).map_or(url.len(), |at| at + 1));
-    let mut redacted = String::from(address);
-    for piece in parameters.split_inclusive(['&', '#']) {
-        let pair = piece.trim_end_matches(['&', '#']);
-        redacted += match pair.split_once('=') {
-            // A value with a query of its own can hide a secret under any key.
-            Some((key, value)) if !TELLING_KEYS.contains(&key) || value.contains('=') => &pair[..=key.len()],
-            _ => pair,
-        };
-        redacted += &piece[pair.len()..];
-    }
-    redacted
 }

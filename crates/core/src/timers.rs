@@ -17,6 +17,9 @@ pub(crate) enum Timer {
     Pong(DocumentId),
     /// The last results of a replaced document.
     Drain(DocumentId),
+    /// The answer to [`Effect::ReadTopPage`](crate::Effect::ReadTopPage).
+    Reading,
+    NextReading,
     Wait(WaitId),
     /// A quiet site, while the top page is asked to wait for tools.
     Hold,
@@ -45,9 +48,14 @@ impl Timers {
         self.deadlines.get(&timer).copied()
     }
 
-    /// Takes out the timers whose time has come, and plans the wake-up for the rest.
-    pub fn take_due(&mut self, now: Millis) -> Vec<Timer> {
-        let due = self.deadlines.iter().filter(|(_, deadline)| **deadline <= now).map(|(timer, _)| *timer).collect();
+    /// Takes out the timers whose time has come, each with how late it is, and plans the wake-up for the rest.
+    pub fn take_due(&mut self, now: Millis) -> Vec<(Timer, Millis)> {
+        let due = self
+            .deadlines
+            .iter()
+            .map(|(timer, deadline)| (*timer, now - deadline))
+            .filter(|(_, late)| *late >= 0.0)
+            .collect();
         self.deadlines.retain(|_, deadline| *deadline > now);
         self.wake_at = None;
         if let Some(next) = self.deadlines.values().copied().reduce(Millis::min) {

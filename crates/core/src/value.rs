@@ -11,6 +11,8 @@ pub enum Kind {
     Bool(bool),
     Number(f64),
     BigInt,
+    /// Past [`BIGINT_BITS`](crate::limits::BIGINT_BITS).
+    HugeBigInt,
     Text,
     List,
     Object,
@@ -36,6 +38,8 @@ pub trait PageValue: Clone + PartialEq + Serialize + 'static {
     fn mentions(&self, part: &str) -> bool;
     /// Whether this is a text of more than `bytes` in UTF-8.
     fn is_longer_than(&self, bytes: usize) -> bool;
+    /// The bytes of a text in UTF-8, which takes a pass over it; 0 for anything else.
+    fn utf8_length(&self) -> usize;
     /// The items of a list; none for anything else.
     fn items(&self) -> impl Iterator<Item = Self>;
     /// The keys of an object; none for anything else.

@@ -30,8 +30,13 @@ pub enum Handshake {
     Knock,
     /// The host admits this origin. `proxy` tells it from the page's other proxies.
     Invite { proxy: u32 },
-    /// The answer to an invitation, with a port.
-    Hello { proxy: u32, url: String },
+    /// The answer to an invitation, with a port. `status` is the HTTP status that the document came with.
+    Hello {
+        proxy: u32,
+        url: String,
+        #[cfg_attr(feature = "types", ts(optional))]
+        status: Option<u32>,
+    },
     /// The answer to an invitation from a host that the guest does not list.
     Unlisted { proxy: u32 },
 }
@@ -82,9 +87,11 @@ impl Handshake {
             "probe" => Self::Probe,
             "knock" => Self::Knock,
             "invite" => Self::Invite { proxy: proxy? },
-            "hello" => {
-                Self::Hello { proxy: proxy?, url: message.get_text("url", limits::LONG_TEXT).unwrap_or_default() }
-            }
+            "hello" => Self::Hello {
+                proxy: proxy?,
+                url: message.get_text("url", limits::LONG_TEXT).unwrap_or_default(),
+                status: message.get_u32("status").filter(|status| (100..600).contains(status)),
+            },
             "unlisted" => Self::Unlisted { proxy: proxy? },
             _ => return None,
         })
@@ -115,6 +122,10 @@ pub enum GuestMessage<V> {
     Moved { url: String },
     /// Something for the timeline only.
     Note { note: Note },
+    /// Calls reached the guest late, and it will not start them before it has all that the host has said since.
+    Behind,
+    /// The site no longer lists this host. The link is over.
+    Dismissed,
     /// The document is going.
     Goodbye,
 }
@@ -142,10 +153,16 @@ pub enum Reply<V> {
     },
     /// With a result that JSON cannot carry.
     Unserializable,
+    /// With a result past the limit, which was not sent.
+    TooLarge,
+    /// With a form on its way to another page, which is the result.
+    Submitted,
     /// Before it began: the tool or service is not there.
     Missing,
     /// A site that keeps deadlines of its own gave up waiting for the tool.
     TimedOut,
+    /// A site that follows its documents itself saw the tool's page leave.
+    PageLeft,
 }
 
 /// What a guest noticed.
@@ -158,8 +175,10 @@ pub enum Note {
     Rejected { name: String, member: String, error: String, message: String },
     /// The page used an API that Chromium no longer has.
     Legacy { api: String },
-    /// The page has a form with this `toolname`.
-    Form { name: String },
+    /// The form with this `toolname` is no tool, because of `attribute`.
+    Form { name: String, attribute: String },
+    /// A frame within the document uses WebMCP, but has no guest. `frame` is its name, title or address.
+    Frame { frame: String },
 }
 
 impl<V: PageValue> GuestMessage<V> {
@@ -182,6 +201,8 @@ impl<V: PageValue> GuestMessage<V> {
             "leaving" => Self::Leaving { leaving: item.get_bool("leaving")? },
             "moved" => Self::Moved { url: item.get_text("url", limits::LONG_TEXT)? },
             "note" => Self::Note { note: Note::read(&item.get("note")?)? },
+            "behind" => Self::Behind,
+            "dismissed" => Self::Dismissed,
             "goodbye" => Self::Goodbye,
             _ => return None,
         })
@@ -195,6 +216,9 @@ impl<V: PageValue> Reply<V> {
             "json" => Self::Json { text: reply.get("text")? },
             "threw" => Self::Threw { error: reply.get("error")? },
             "unserializable" => Self::Unserializable,
+            "too_large" => Self::TooLarge,
+            "submitted" => Self::Submitted,
+            "page_left" => Self::PageLeft,
             "missing" => Self::Missing,
             "timed_out" => Self::TimedOut,
             _ => return None,
@@ -213,13 +237,25 @@ impl Note {
                 message: text("message")?,
             },
             "legacy" => Self::Legacy { api: text("api")? },
-            "form" => Self::Form { name: text("name")? },
+            "form" => Self::Form { name: text("name")?, attribute: text("attribute")? },
+            "frame" => Self::Frame { frame: text("frame")? },
             _ => return None,
         })
     }
 }
 
-/// What the host says on a port. One port message is a list of these.
+/// One port message from the host.
+#[derive(Serialize)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS), ts(concrete(V = String)))]
+#[serde(rename_all = "camelCase")]
+pub struct Batch<V> {
+    /// As `Date.now()` has it, so that the guest can tell how long this waited for it.
+    pub sent_at: f64,
+    /// To be obeyed in order.
+    pub commands: Vec<Command<V>>,
+}
+
+/// What the host says on a port.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "types", derive(ts_rs::TS), ts(concrete(V = String)))]
 #[serde(tag = "type", rename_all = "snake_case")]
@@ -240,8 +276,10 @@ pub enum Command<V> {
     Abort { call: CallId },
     /// Answer with a pong.
     Ping { serial: u32 },
-    /// This link is over. With `reconnect`, knock again.
-    Release { reconnect: bool },
+    /// The answer to `behind`: every abort so far came before this.
+    Proceed,
+    /// This link is over.
+    Release,
 }
 
 /// What a page does for the built-ins.

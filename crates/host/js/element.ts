@@ -14,6 +14,19 @@ const OPTION_ATTRIBUTES: Record<string, (value: string) => Options> = {
   'site-url': (value) => ({ builtins: { siteUrl: URL.parse(value, document.baseURI)?.href ?? value } }),
 };
 
+/** Equal for options that would start the same proxy. The current `authorize` is looked up at each call. */
+const fingerprint = ({ authorize, signal: _, ...data }: Options) =>
+  JSON.stringify([typeof authorize, data], (_key, value) => {
+    if (typeof value === 'number') return `number ${value}`;
+    return value?.constructor === Object ? Object.fromEntries(Object.entries(value).sort()) : value;
+  });
+
+interface Running {
+  proxy: Promise<ToolProxy>;
+  fingerprint: string;
+  signal: AbortSignal | undefined;
+}
+
 // A server that imports this module has no DOM to extend.
 const Base: typeof HTMLElement = globalThis.HTMLElement ?? Object;
 
@@ -23,7 +36,9 @@ export class ToolhoistFrame extends Base {
 
   readonly iframe = document.createElement('iframe');
   #options: Options = {};
-  #proxy: Promise<ToolProxy> | undefined;
+  #running: Running | undefined;
+  /** Resolves once every earlier proxy has let go of its names. */
+  #stopped: Promise<unknown> = Promise.resolve();
 
   constructor() {
     super();
@@ -44,19 +59,19 @@ export class ToolhoistFrame extends Base {
     }
   }
 
-  /** Options of `attach`, which win over the attributes. Setting them starts a new proxy. */
+  /** Options of `attach`, which win over the attributes. Changing them starts a new proxy. */
   get options(): Options {
     return this.#options;
   }
 
   set options(options: Options) {
-    this.#options = options;
-    this.#restart();
+    this.#options = options ?? {};
+    this.#follow();
   }
 
   /** The current proxy, while the element is in the document. */
   get proxy(): Promise<ToolProxy> | undefined {
-    return this.#proxy;
+    return this.#running?.proxy;
   }
 
   connectedCallback(): void {
@@ -67,7 +82,8 @@ export class ToolhoistFrame extends Base {
     this.#stop();
   }
 
-  attributeChangedCallback(name: string, _old: string | null, value: string | null): void {
+  attributeChangedCallback(name: string, old: string | null, value: string | null): void {
+    if (value === old) return;
     if (name === 'title') {
       this.iframe.title = value ?? '';
       return;
@@ -75,37 +91,48 @@ export class ToolhoistFrame extends Base {
     const origin = () => URL.parse(this.iframe.src)?.origin;
     const originBefore = origin();
     if (name === 'src') this.iframe.src = value || 'about:blank';
-    if (name !== 'src' || origin() !== originBefore) this.#restart();
+    if (this.#running && origin() !== originBefore) this.#start();
+    else this.#follow();
   }
 
-  #restart(): void {
-    if (this.#proxy) this.#start();
+  #allOptions(): Options {
+    const given = Object.entries(OPTION_ATTRIBUTES).filter(([name]) => this.hasAttribute(name));
+    const fromAttributes = given.map(([name, read]) => read(this.getAttribute(name) ?? ''));
+    // Read by name, since they may be inherited, and a lost `authorize` would let calls run unasked.
+    const { authorize, signal } = this.#options;
+    return Object.assign({}, ...fromAttributes, this.#options, { authorize, signal });
+  }
+
+  /** A framework sets the options again at each render, which must not end running calls. */
+  #follow(): void {
+    if (!this.#running) return;
+    const options = this.#allOptions();
+    if (fingerprint(options) !== this.#running.fingerprint || options.signal !== this.#running.signal) this.#start();
   }
 
   #start(): void {
-    const given = Object.entries(OPTION_ATTRIBUTES).filter(([name]) => this.hasAttribute(name));
-    const options = Object.assign(
-      {},
-      ...given.map(([name, read]) => read(this.getAttribute(name) ?? '')),
-      this.#options,
+    this.#stop();
+    const options = this.#allOptions();
+    const { authorize, signal } = options;
+    const currentAuthorize: Options['authorize'] = (request) => this.#options.authorize?.(request) ?? false;
+    const proxy = this.#stopped.then(() =>
+      attach(this.iframe, typeof authorize === 'function' ? { ...options, authorize: currentAuthorize } : options),
     );
-    // The old proxy must let go of its names first.
-    const proxy = this.#stop().then(() => attach(this.iframe, options));
-    this.#proxy = proxy;
+    this.#running = { proxy, fingerprint: fingerprint(options), signal };
     proxy.then(
       (started) => started.addEventListener('change', () => this.dispatchEvent(new Event('change'))),
       (error: Error) => {
-        if (this.#proxy !== proxy) return;
+        if (this.proxy !== proxy || signal?.aborted) return;
         if (this.dispatchEvent(new ErrorEvent('error', { error, message: error.message, cancelable: true })))
           reportError(error);
       },
     );
   }
 
-  async #stop(): Promise<void> {
-    const stopping = this.#proxy;
-    this.#proxy = undefined;
-    (await stopping?.catch(() => undefined))?.detach();
+  #stop(): void {
+    if (!this.#running) return;
+    this.#stopped = this.#running.proxy.then((proxy) => proxy.detach()).catch(() => {});
+    this.#running = undefined;
   }
 }
 

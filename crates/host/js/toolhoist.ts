@@ -27,6 +27,20 @@ function loadWasm(): Promise<unknown> {
   return loading;
 }
 
+/** Rejects with the signal's reason as soon as it aborts. */
+function unlessAborted<Value>(work: Promise<Value> | undefined, signal: unknown): Promise<Value | undefined> {
+  // A signal that is none is the core's to refuse.
+  if (!(signal instanceof AbortSignal)) return Promise.resolve(work);
+  return new Promise((resolve, reject) => {
+    const onAbort = () => reject(signal.reason);
+    if (signal.aborted) onAbort();
+    signal.addEventListener('abort', onAbort);
+    Promise.resolve(work)
+      .then(resolve, reject)
+      .finally(() => signal.removeEventListener('abort', onAbort));
+  });
+}
+
 type Open = (notify: (toolsChanged: boolean) => void) => Handle;
 
 class WasmProxy extends EventTarget implements ToolProxy {
@@ -42,13 +56,14 @@ class WasmProxy extends EventTarget implements ToolProxy {
     );
   }
 
-  static async open(open: Open): Promise<ToolProxy> {
-    await loadWasm();
+  static async open(open: Open, signal: AbortSignal | undefined): Promise<ToolProxy> {
+    await unlessAborted(loadWasm(), signal);
     const proxy = new WasmProxy(open);
     try {
-      await proxy.#wasm.subscribed();
+      await unlessAborted(proxy.#wasm.subscribed(), signal);
     } catch (cause) {
       proxy.detach();
+      if (signal?.aborted) throw signal.reason;
       throw new Error(`Toolhoist: this Playground does not offer its WebMCP tools (${cause}). Use a newer one.`, {
         cause,
       });
@@ -108,10 +123,10 @@ class WasmProxy extends EventTarget implements ToolProxy {
 
 /** Lifts the tools of every admitted document under `iframe` onto this page. */
 export function attach(iframe: HTMLIFrameElement, options?: Options): Promise<ToolProxy> {
-  return WasmProxy.open((notify) => Handle.attach(iframe, options, notify));
+  return WasmProxy.open((notify) => Handle.attach(iframe, options, notify), options?.signal);
 }
 
 /** Lifts the tools of a stock WordPress Playground, which has no guest, onto this page. */
 export function attachPlayground(client: PlaygroundClient, options?: PlaygroundOptions): Promise<ToolProxy> {
-  return WasmProxy.open((notify) => Handle.attach_playground(client, options, notify));
+  return WasmProxy.open((notify) => Handle.attach_playground(client, options, notify), options?.signal);
 }

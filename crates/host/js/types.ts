@@ -18,9 +18,21 @@ export type {
 
 export type DropReason = Exclude<Reason, 'over_budget'>;
 
+/** What `authorize` is asked about. */
+export interface ConsentRequest {
+  /** Its `url` is the page's address now. */
+  tool: Tool;
+  /** Exactly what will run. For a built-in, paths are normalised and within the site. */
+  input: Record<string, unknown>;
+  /** Aborts if the call ends before it is answered. */
+  signal: AbortSignal;
+}
+
 export interface Options extends PlainOptions {
-  /** Asked before each call. Anything but `true` denies. */
-  authorize?: (request: { tool: Tool; input: Record<string, unknown> }) => boolean | Promise<boolean>;
+  /** Asked before each call. Anything but `true` denies, and a string is the reason that the agent gets. */
+  authorize?: (request: ConsentRequest) => boolean | string | Promise<boolean | string>;
+  /** Aborting detaches, or rejects a pending `attach`. */
+  signal?: AbortSignal;
 }
 
 export type PlaygroundOptions = Omit<Options, 'origins' | 'builtins'>;

@@ -5,14 +5,16 @@
 use std::cell::{Cell, Ref, RefCell};
 use std::rc::{Rc, Weak};
 
+use gloo_events::EventListener;
 use gloo_timers::callback::Timeout;
 use toolhoist_core::{Caller, Config, Effect, Input, PageValue, Proxy};
 use wasm_bindgen::prelude::*;
-use web_sys::{Performance, Window};
+use web_sys::{AbortSignal, Performance, Window};
 
 use crate::callers::Callers;
 use crate::consent::Consent;
 use crate::console;
+use crate::context::Context;
 use crate::frame::{self, Frame};
 use crate::inbox::Inbox;
 use crate::links::Links;
@@ -43,6 +45,7 @@ struct Attachment {
     consent: Consent,
     next_task: NextTask,
     timer: Cell<Option<Timeout>>,
+    _on_abort: Option<EventListener>,
     notify: Box<dyn Fn(Notice)>,
 }
 
@@ -65,6 +68,7 @@ impl Driver {
         let window = web_sys::window().ok_or_else(no_page)?;
         let clock = window.performance().ok_or_else(no_page)?;
         let token = (js_sys::Math::random() * f64::from(u32::MAX)) as u32;
+        let context = Context::find(&window).map(|context| context.kind()).unwrap_or_default();
         Ok(Rc::new_cyclic(|driver: &Weak<Self>| {
             let driver = driver.clone();
             let inbox = Inbox::new(move |input| {
@@ -73,7 +77,7 @@ impl Driver {
                 }
             });
             Self {
-                core: RefCell::new(Proxy::new(config, token, clock.now())),
+                core: RefCell::new(Proxy::new(config.in_context(context), token, clock.now())),
                 callers: Callers::new(inbox.clone()),
                 attachment: RefCell::new(None),
                 is_draining: Cell::new(false),
@@ -92,16 +96,24 @@ impl Driver {
         options: &JsValue,
         notify: Box<dyn Fn(Notice)>,
     ) -> Result<(), JsValue> {
+        let options = Js(options.clone());
+        let signal = options.get("signal").map(|signal| signal.0.unchecked_into::<AbortSignal>());
+        if let Some(signal) = signal.as_ref().filter(|signal| signal.aborted()) {
+            return Err(signal.reason());
+        }
+        let inbox = self.inbox();
+        let on_abort = signal.map(|signal| EventListener::once(&signal, "abort", move |_| inbox.send(Input::Detach)));
         // An agent may keep a tool past `detach`, and must still get an answer.
         let driver = self.clone();
         let execute =
             move |name: String, input, options| driver.callers.call(&name, Js(input), &Js(options), Caller::Agent);
         self.attachment.replace(Some(Rc::new(Attachment {
             source,
-            top_page: TopPage::new(&self.window, execute, self.inbox()),
-            consent: Consent::new(Js(options.clone()).get("authorize"), self.inbox()),
+            top_page: TopPage::new(&self.window, self.token, execute, self.inbox()),
+            consent: Consent::new(options.get("authorize"), self.inbox()),
             next_task: NextTask::new()?,
             timer: Cell::new(None),
+            _on_abort: on_abort,
             notify,
         })));
         Ok(())
@@ -145,8 +157,9 @@ impl Driver {
     }
 
     pub fn notice_context(&self) {
-        if self.attachment().is_some_and(|attachment| attachment.top_page.find_late_context(&self.window)) {
-            self.handle(Input::ContextAppeared);
+        if let Some(kind) = self.attachment().and_then(|attachment| attachment.top_page.find_late_context(&self.window))
+        {
+            self.handle(Input::ContextAppeared(kind));
         }
     }
 
@@ -175,8 +188,9 @@ impl Driver {
             (Effect::Probe(_) | Effect::Open { .. } | Effect::Close(_), Source::Playground(_)) => {}
             (Effect::Publish { slot, name, descriptor }, _) => page.top_page.publish(slot, &name, descriptor),
             (Effect::Withdraw(slot), _) => page.top_page.withdraw(slot),
+            (Effect::ReadTopPage, _) => page.top_page.read_names(),
             (Effect::Hold(held), _) => page.top_page.hold(held),
-            (Effect::Authorize { call, request }, _) => page.consent.ask(call, &request),
+            (Effect::Authorize { call, request }, _) => page.consent.ask(call, request),
             (Effect::Wake(time), _) => {
                 let inbox = self.inbox();
                 let delay = (time - self.clock.now() + 1.0).min(i32::MAX.into());

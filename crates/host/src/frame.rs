@@ -4,7 +4,6 @@ use gloo_events::EventListener;
 use js_sys::{Array, Reflect};
 use toolhoist_core::{Input, Leaf, PageValue, WindowMessage};
 use wasm_bindgen::prelude::*;
-use wasm_bindgen_futures::spawn_local;
 use web_sys::{HtmlIFrameElement, MessageEvent, MutationObserver, MutationObserverInit, Url, Window};
 
 use crate::inbox::Inbox;
@@ -31,13 +30,9 @@ impl Frame {
         watched.set_attribute_filter(&Array::of2(&"src".into(), &"srcdoc".into()));
         src_observer.observe_with_options(&iframe, &watched)?;
 
-        let on_load = EventListener::new(&iframe, "load", {
-            let (inbox, iframe) = (inbox.clone(), iframe.clone());
-            move |_| {
-                // Blanking an iframe fires `load` at once, and this listener must not run inside itself.
-                let (inbox, leaf) = (inbox.clone(), as_leaf(&iframe));
-                spawn_local(async move { inbox.send(Input::FrameLoaded(leaf)) });
-            }
+        let on_load = inbox.on(&iframe, "load", {
+            let iframe = iframe.clone();
+            move || Input::FrameLoaded(as_leaf(&iframe))
         });
         let on_message = EventListener::new(window, "message", {
             let (inbox, iframe) = (inbox.clone(), iframe.clone());
@@ -108,11 +103,23 @@ fn children(window: &Js) -> impl Iterator<Item = Js> {
 
 fn read_message(event: &MessageEvent, iframe: &HtmlIFrameElement) -> Option<WindowMessage<Js>> {
     let (top, frame) = (window_of(iframe)?, Js(event.source()?.into()));
-    let ancestry =
-        std::iter::successors(Some(frame.clone()), |window| window.get("parent").filter(|parent| parent != window));
-    let (depth, _) = (0..DEEPEST_FRAME).zip(ancestry).find(|(_, window)| *window == top)?;
+    let depth = depth_by_parents(&frame, &top).or_else(|| depth_by_children(&frame, &top))?;
     let port = Js(event.ports().into()).items().next();
     Some(WindowMessage { frame, depth, origin: event.origin(), data: Js(event.data()), port })
+}
+
+/// This way finds a frame in a shadow root, which its parent does not list.
+fn depth_by_parents(frame: &Js, top: &Js) -> Option<u32> {
+    let ancestry =
+        std::iter::successors(Some(frame.clone()), |window| window.get("parent").filter(|parent| parent != window));
+    (0..DEEPEST_FRAME).zip(ancestry).find(|(_, window)| window == top).map(|(depth, _)| depth)
+}
+
+/// This way gets past a page of the host's origin that has a `var parent`.
+fn depth_by_children(frame: &Js, top: &Js) -> Option<u32> {
+    children(top)
+        .find_map(|child| if child == *frame { Some(0) } else { depth_by_children(frame, &child) })
+        .map(|depth| depth + 1)
 }
 
 pub fn post(window: &Js, message: &Js, origin: &str) {

@@ -18,11 +18,13 @@
 mod callers;
 mod consent;
 mod console;
+mod context;
 mod driver;
 #[cfg(feature = "exports")]
 mod exports;
 mod frame;
 mod inbox;
+mod ledger;
 mod links;
 mod next_task;
 mod playground;

@@ -1,14 +1,15 @@
 //! The ports of connected documents.
 //!
-//! A lone command is posted at once. Commands that follow before the guest has answered wait for the next task, so a
-//! burst of calls travels as a few messages.
+//! A lone command is posted in a microtask, with any abort that followed it. Commands that come before the guest has
+//! answered wait for the next task, so a burst of calls travels as a few messages.
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use toolhoist_core::wire::Command;
+use toolhoist_core::wire::{Batch, Command};
 use toolhoist_core::{DocumentId, Input, PageValue};
 use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::spawn_local;
 
 use crate::inbox::Inbox;
 use crate::next_task::NextTask;
@@ -20,14 +21,13 @@ struct Link {
     port: Port,
     outbox: RefCell<Vec<Command<Js>>>,
     awaits_answer: Rc<Cell<bool>>,
-    is_flush_planned: Cell<bool>,
 }
 
 impl Link {
     fn flush(&self) {
         let commands = self.outbox.take();
         if !commands.is_empty() {
-            self.port.post(&Js::of(&commands).0);
+            self.port.post(&Js::of(&Batch { sent_at: js_sys::Date::now(), commands }).0);
             self.awaits_answer.set(true);
         }
     }
@@ -52,21 +52,19 @@ impl Links {
                 inbox.send(Input::Port { document, data: Js(data) });
             }
         });
-        let link =
-            Link { document, port, outbox: RefCell::default(), awaits_answer, is_flush_planned: Cell::new(false) };
+        let link = Link { document, port, outbox: RefCell::default(), awaits_answer };
         self.links.borrow_mut().push(Rc::new(link));
     }
 
     pub fn send(&self, document: DocumentId, command: Command<Js>, next_task: &NextTask) {
         let Some(link) = self.find(document) else { return };
         link.outbox.borrow_mut().push(command);
-        if !link.awaits_answer.get() {
-            link.flush();
-        } else if !link.is_flush_planned.replace(true) {
-            next_task.run(Box::new(move || {
-                link.is_flush_planned.set(false);
-                link.flush();
-            }));
+        if link.outbox.borrow().len() > 1 {
+            // The first of these has planned the flush.
+        } else if link.awaits_answer.get() {
+            next_task.run(Box::new(move || link.flush()));
+        } else {
+            spawn_local(async move { link.flush() });
         }
     }
 

@@ -7,7 +7,7 @@ use std::cell::Cell;
 
 use js_sys::{Array, Function, Promise, Reflect};
 use toolhoist_core::wire::{Command, GuestMessage, Reply};
-use toolhoist_core::{CallId, DocumentId, Input, Kind, PageValue};
+use toolhoist_core::{CallId, DocumentId, Input, Kind, PageValue, limits};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 
@@ -48,7 +48,7 @@ impl Playground {
                 let result =
                     self.client.invoke("callWebMCPTool", &[&name.as_ref().into(), &input, &self.call_id(call)]);
                 let result = outcome_of(result.unwrap_or(Err(JsValue::UNDEFINED)));
-                spawn_local(async move { say(GuestMessage::Reply { call, reply: to_reply(result.await) }) });
+                spawn_local(async move { say(GuestMessage::Reply { call, reply: to_reply(result.await, &name) }) });
             }
             Command::Abort { call } => {
                 if let Some(result) = self.client.invoke("cancelWebMCPTool", &[&self.call_id(call)]) {
@@ -57,7 +57,7 @@ impl Playground {
             }
             // Playground follows its documents itself, and empties the list when one is gone.
             Command::Ping { serial } => say(GuestMessage::Pong { serial }),
-            Command::Release { .. } | Command::Serve { .. } => {}
+            Command::Proceed | Command::Release | Command::Serve { .. } => {}
         }
     }
 
@@ -80,7 +80,7 @@ impl Drop for Playground {
     }
 }
 
-fn to_reply(result: Result<JsValue, JsValue>) -> Reply<Js> {
+fn to_reply(result: Result<JsValue, JsValue>, tool: &str) -> Reply<Js> {
     match result.map(Js) {
         Ok(value) if matches!(value.kind(), Kind::Object | Kind::List) => {
             value.stringify().map_or(Reply::Unserializable, |text| Reply::Json { text })
@@ -88,9 +88,25 @@ fn to_reply(result: Result<JsValue, JsValue>) -> Reply<Js> {
         Ok(value) => Reply::Primitive { value },
         Err(thrown) => {
             let error = Js::describe_throw(thrown);
-            // Playground rejects alike when a tool throws and when its own timer ends, but only the first has surely failed.
-            let is_timeout = error.get("message").is_some_and(|message| message.mentions("\" did not respond within "));
-            if is_timeout { Reply::TimedOut } else { Reply::Threw { error } }
+            own_failure(&error.get_text("message", limits::EXCERPT).unwrap_or_default(), tool)
+                .unwrap_or(Reply::Threw { error })
         }
+    }
+}
+
+/// Playground rejects alike when a tool throws and when it fails itself, so only its wording tells the two apart.
+fn own_failure(message: &str, tool: &str) -> Option<Reply<Js>> {
+    if message.starts_with(&format!("The WebMCP tool \"{tool}\" did not respond within ")) {
+        Some(Reply::TimedOut)
+    } else if message.starts_with("The WordPress page changed before the WebMCP tool responded") {
+        Some(Reply::PageLeft)
+    } else if message.starts_with("The tool returned a value that cannot be serialized")
+        || message == "The WebMCP tool returned an unparsable result."
+    {
+        Some(Reply::Unserializable)
+    } else if message == format!("Unknown WebMCP tool: {tool}") || message == "The WordPress frame is not loaded." {
+        Some(Reply::Missing)
+    } else {
+        None
     }
 }

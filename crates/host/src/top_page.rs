@@ -1,18 +1,21 @@
-//! The top page's `modelContext`, of which only `registerTool` is assumed. It is never patched.
+//! The proxy's registrations on the top page.
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use futures::FutureExt;
 use futures::channel::oneshot;
+use gloo_events::EventListener;
 use js_sys::{Function, Promise};
 use litemap::LiteMap;
-use toolhoist_core::{Input, PageValue, Rejection, SlotId, limits};
+use toolhoist_core::{ContextKind, Input, PageValue, Rejection, SlotId, TopPageNames, limits};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{future_to_promise, spawn_local};
 use web_sys::{AbortController, AbortSignal, Window};
 
+use crate::context::Context;
 use crate::inbox::Inbox;
+use crate::ledger::Ledger;
 use crate::task::outcome_of;
 use crate::value::Js;
 
@@ -24,7 +27,7 @@ struct Registration {
 }
 
 struct Attempt {
-    context: Js,
+    context: Context,
     slot: SlotId,
     name: Js,
     descriptor: Js,
@@ -32,41 +35,63 @@ struct Attempt {
 }
 
 pub struct TopPage {
-    context: RefCell<Option<Js>>,
+    context: RefCell<Option<Context>>,
     registrations: RefCell<LiteMap<SlotId, Box<Registration>>>,
     /// Takes a name, an input and options. The page's collector owns it, since an agent may keep it past `detach`.
     execute: Function,
     /// Dropping it ends the top page's wait for tools.
     hold: Cell<Option<oneshot::Sender<()>>>,
+    ledger: Ledger,
+    listeners: Cell<Vec<EventListener>>,
     inbox: Inbox,
-}
-
-fn find_context(window: &Window) -> Option<Js> {
-    let in_member = |member| Js(window.into()).get(member)?.get("modelContext");
-    let can_register = |context: &Js| context.get("registerTool").is_some_and(|method| method.0.is_function());
-    ["document", "navigator"].into_iter().filter_map(in_member).find(can_register)
 }
 
 impl TopPage {
     pub fn new(
         window: &Window,
+        token: u32,
         execute: impl Fn(String, JsValue, JsValue) -> Promise + 'static,
         inbox: Inbox,
     ) -> Rc<Self> {
         let execute = Closure::<dyn Fn(String, JsValue, JsValue) -> Promise>::new(execute);
-        Rc::new(Self {
-            context: RefCell::new(find_context(window)),
+        let page = Rc::new(Self {
+            context: RefCell::new(None),
             registrations: RefCell::default(),
             execute: execute.into_js_value().unchecked_into(),
             hold: Cell::new(None),
+            ledger: Ledger::join(window, token, &inbox),
+            listeners: Cell::default(),
             inbox,
-        })
+        });
+        page.find_late_context(window);
+        page
     }
 
-    /// Whether there is a context now where there was none.
-    pub fn find_late_context(&self, window: &Window) -> bool {
-        self.context().is_none()
-            && find_context(window).is_some_and(|found| self.context.replace(Some(found)).is_none())
+    /// The kind of context that there is now, if there was none before.
+    pub fn find_late_context(&self, window: &Window) -> Option<ContextKind> {
+        let context = self.context().is_none().then(|| Context::find(window))??;
+        self.listeners.set(context.watch(window, &self.inbox));
+        self.context.replace(Some(context.clone()));
+        Some(context.kind())
+    }
+
+    pub fn read_names(self: &Rc<Self>) {
+        let Some(listing) = self.context().and_then(|context| context.list_names()) else {
+            return self
+                .inbox
+                .send(Input::TopPageRead(TopPageNames { host: None, other_proxies: self.ledger.of_others() }));
+        };
+        // A name that a proxy held at either end of the reading is not the host's.
+        let (page, held_before) = (Rc::downgrade(self), self.ledger.snapshot());
+        spawn_local(async move {
+            let listed = listing.await;
+            let Some(page) = page.upgrade() else { return };
+            let is_hosts = |name: &&Js| !held_before.has(&name.0) && !page.ledger.has(name);
+            let host = listed.map(|names| {
+                names.iter().filter(is_hosts).filter_map(|name| name.excerpt(limits::NAME_LENGTH)).collect()
+            });
+            page.inbox.send(Input::TopPageRead(TopPageNames { host, other_proxies: page.ledger.of_others() }));
+        });
     }
 
     pub fn publish(self: &Rc<Self>, slot: SlotId, name: &str, mut descriptor: Js) {
@@ -75,12 +100,14 @@ impl TopPage {
         else {
             return self.inbox.send(Input::Published(slot));
         };
+        if !self.ledger.enter(&top_name) {
+            return self.inbox.send(Input::PublishFailed { slot, rejection: Rejection::HeldByOtherProxy });
+        }
         descriptor.set("execute", Js(self.execute.bind1(&JsValue::UNDEFINED, &name.into()).into()));
         let attempt = Attempt { context, slot, name: top_name.clone(), descriptor, signal: controller.signal() };
         let registration = Registration { name: top_name, controller, is_accepted: false };
         self.registrations.borrow_mut().insert(slot, Box::new(registration));
-        // Firefox's context, known by its `unregisterTool`, replaces a tool of the same name without a word.
-        match attempt.context.get("unregisterTool").and_then(|_| attempt.context.invoke("getTools", &[])) {
+        match attempt.context.replaces_in_silence().then(|| attempt.context.list_names()).flatten() {
             Some(held) => spawn_local(self.clone().register_unless_held(attempt, held)),
             None => self.register(attempt),
         }
@@ -93,24 +120,24 @@ impl TopPage {
             self.unregister_by_name(&registration.name);
         }
         registration.controller.abort();
+        self.ledger.strike(&registration.name);
     }
 
     pub fn hold(&self, held: bool) {
         self.hold.take();
-        if let Some(context) = self.context().filter(|context| held && context.get("waitForToolsUntil").is_some()) {
+        if let Some(context) = self.context().filter(|context| held && context.0.get("waitForToolsUntil").is_some()) {
             let (hold, released) = oneshot::channel();
             self.hold.set(Some(hold));
-            context.invoke("waitForToolsUntil", &[&future_to_promise(released.map(|_| Ok(JsValue::UNDEFINED)))]);
+            context.0.invoke("waitForToolsUntil", &[&future_to_promise(released.map(|_| Ok(JsValue::UNDEFINED)))]);
         }
     }
 
-    fn context(&self) -> Option<Js> {
+    fn context(&self) -> Option<Context> {
         self.context.borrow().clone()
     }
 
-    async fn register_unless_held(self: Rc<Self>, attempt: Attempt, held: Result<JsValue, JsValue>) {
-        let held = Js(outcome_of(held).await.unwrap_or_default());
-        if held.items().any(|tool| tool.get("name").as_ref() == Some(&attempt.name)) {
+    async fn register_unless_held(self: Rc<Self>, attempt: Attempt, held: impl Future<Output = Option<Vec<Js>>>) {
+        if held.await.is_some_and(|held| held.contains(&attempt.name)) {
             self.inbox.send(Input::PublishFailed { slot: attempt.slot, rejection: Rejection::NameTaken });
         } else if !attempt.signal.aborted() {
             self.register(attempt);
@@ -120,7 +147,7 @@ impl TopPage {
     fn register(self: &Rc<Self>, attempt: Attempt) {
         let Attempt { context, slot, name, descriptor, signal } = attempt;
         let options = Js::with("signal", signal);
-        match context.invoke("registerTool", &[&descriptor.0, &options.0]).unwrap_or(Err(JsValue::UNDEFINED)) {
+        match context.0.invoke("registerTool", &[&descriptor.0, &options.0]).unwrap_or(Err(JsValue::UNDEFINED)) {
             Ok(pending) if Js(pending.clone()).get("then").is_some() => {
                 let (page, answer) = (self.clone(), outcome_of(Ok(pending)));
                 spawn_local(async move { page.answered(slot, &name, answer.await) });
@@ -154,7 +181,7 @@ impl TopPage {
     /// For contexts older than the `signal` option.
     fn unregister_by_name(&self, name: &Js) {
         if let Some(context) = self.context() {
-            context.invoke("unregisterTool", &[&name.0]);
+            context.0.invoke("unregisterTool", &[&name.0]);
         }
     }
 }

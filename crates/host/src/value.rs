@@ -2,10 +2,10 @@
 
 use std::cell::RefCell;
 
-use js_sys::{Array, JSON, JsString, Object, Reflect, Uint8Array};
+use js_sys::{Array, BigInt, JSON, JsString, Object, Reflect, Uint8Array};
 use serde::Serialize;
 use serde_wasm_bindgen::Serializer;
-use toolhoist_core::{Kind, PageValue};
+use toolhoist_core::{Kind, PageValue, limits};
 use wasm_bindgen::prelude::*;
 use web_sys::Url;
 
@@ -91,7 +91,8 @@ impl PageValue for Js {
         } else if value.is_function() {
             Kind::Function
         } else if value.is_bigint() {
-            Kind::BigInt
+            let cut = BigInt::as_int_n(limits::BIGINT_BITS.into(), value.unchecked_ref());
+            if JsValue::from(cut) == *value { Kind::BigInt } else { Kind::HugeBigInt }
         } else {
             Kind::Symbol
         }
@@ -110,8 +111,13 @@ impl PageValue for Js {
         self.as_text().is_some_and(|text| {
             // One UTF-16 unit is one to three bytes, so the length alone nearly always tells.
             let units = text.length() as usize;
-            units > bytes || (units * 3 > bytes && TextEncoder::new().encode(text).length() as usize > bytes)
+            units > bytes || (units * 3 > bytes && self.utf8_length() > bytes)
         })
+    }
+
+    fn utf8_length(&self) -> usize {
+        thread_local!(static ENCODER: TextEncoder = TextEncoder::new());
+        self.as_text().map_or(0, |text| ENCODER.with(|encoder| encoder.encode(text).length() as usize))
     }
 
     fn items(&self) -> impl Iterator<Item = Self> {

@@ -37,7 +37,13 @@ pub fn bind(sh: &Shell, compiled: &Path, glue_folder: &str, output: &str) -> Res
         .typescript(true)
         .omit_default_module_path(true)
         .generate(&glue)?;
-    cmd!(sh, "wasm-opt {OPTIMISE...} {glue}/wasm_bg.wasm -o {output}").quiet().run()?;
+    setup::node_tool(sh, "wasm-opt")
+        .args(OPTIMISE)
+        .arg(glue.join("wasm_bg.wasm"))
+        .arg("-o")
+        .arg(output)
+        .quiet()
+        .run()?;
     Ok(())
 }
 

@@ -24,6 +24,10 @@ impl Deadline {
         Self { timer: Timer::Call(call), clock: Clock::Running, pause_left: LONGEST_PAUSE }
     }
 
+    pub fn is_paused(&self) -> bool {
+        matches!(self.clock, Clock::Paused { .. })
+    }
+
     /// All the pause that is left is granted now, and what was not used is taken back at the end.
     pub fn pause<V>(&mut self, journal: &mut Journal<V>) {
         match &mut self.clock {

@@ -15,7 +15,8 @@ use crate::step::{Call, Progress, Step, Then};
 use crate::timeline::Route;
 use crate::wire::{Command, Reply};
 use crate::{
-    CallError, CallId, CallRequest, Caller, Config, DocumentId, Effect, FailureCode, Outcome, PageValue, limits,
+    CallError, CallId, CallRequest, Caller, Config, DocumentId, Effect, FailureCode, Outcome, PageValue, Verdict,
+    limits,
 };
 
 type Entry<V> = (Pending<V>, Stage<V>);
@@ -59,19 +60,18 @@ impl<V: PageValue> Calls<V> {
         self.advance(Pending { call, deadline, began: journal.now() }, progress, scene, journal);
     }
 
-    pub fn consented(&mut self, id: CallId, granted: bool, scene: &Scene<V>, journal: &mut Journal<V>) {
+    pub fn consented(&mut self, id: CallId, verdict: Verdict, scene: &Scene<V>, journal: &mut Journal<V>) {
         let awaits_consent = |stage: &Stage<V>| matches!(stage, Stage::AwaitingConsent(_));
         let Some((mut pending, Stage::AwaitingConsent(then))) = self.take(id, &awaits_consent) else { return };
         pending.deadline.resume(journal);
-        if granted {
-            self.go_on(pending, then, scene, journal);
-        } else {
-            self.advance(
-                pending,
-                Err(CallError::not_run(FailureCode::Denied, "The host denied the call.")),
-                scene,
-                journal,
-            );
+        match verdict {
+            Verdict::Granted => self.go_on(pending, then, scene, journal),
+            Verdict::Denied(reason) => {
+                let reason = reason.filter(|reason| !reason.is_empty());
+                let error =
+                    CallError::not_run(FailureCode::Denied, reason.as_deref().unwrap_or("The host denied the call."));
+                pending.settle(Err(error), self.records_payloads, journal);
+            }
         }
     }
 
@@ -94,6 +94,14 @@ impl<V: PageValue> Calls<V> {
         if let Some((pending, _)) = self.table.get_mut(&id).map(Box::as_mut).filter(|(_, stage)| stage.runs_in(from)) {
             if began { pending.deadline.pause(journal) } else { pending.deadline.resume(journal) }
         }
+    }
+
+    /// Whether a call in this document waits for the person, whose dialog may be what blocks it.
+    pub fn is_asking_person(&self, document: DocumentId) -> bool {
+        self.table
+            .values()
+            .map(Box::as_ref)
+            .any(|(pending, stage)| stage.runs_in(document) && pending.deadline.is_paused())
     }
 
     /// Gives the calls that wait for the site another look.
@@ -142,14 +150,15 @@ impl<V: PageValue> Calls<V> {
     }
 
     /// Ends the calls that were meant for a document. Those that it has been sent may still get their results.
-    pub fn document_left(&mut self, document: DocumentId, journal: &mut Journal<V>) {
-        let is_unsent =
-            |(pending, stage): &Entry<V>| pending.call.document == Some(document) && !stage.runs_in(document);
-        self.end_all(&is_unsent, Interruption::PageLeft, journal);
+    pub fn document_left(&mut self, document: DocumentId, cause: Interruption, journal: &mut Journal<V>) {
+        let is_unsent = |(pending, stage): &Entry<V>| {
+            pending.call.document == Some(document) && matches!(stage, Stage::AwaitingConsent(_))
+        };
+        self.end_all(&is_unsent, cause, journal);
     }
 
-    pub fn document_closed(&mut self, document: DocumentId, journal: &mut Journal<V>) {
-        self.end_all(&|(_, stage)| stage.runs_in(document), Interruption::PageLeft, journal);
+    pub fn document_closed(&mut self, document: DocumentId, cause: Interruption, journal: &mut Journal<V>) {
+        self.end_all(&|(_, stage)| stage.runs_in(document), cause, journal);
     }
 
     /// Ends every call, and each later one as it comes.
@@ -175,11 +184,17 @@ impl<V: PageValue> Calls<V> {
                 Stage::AwaitingConsent(then)
             }
             Ok(Step::Send(document, command, on_reply)) => {
+                // A tool that is running may block its page for good reason, so then silence shows nothing.
+                if scene.documents.is_idle(document, journal.now())
+                    && !self.table.values().any(|entry| entry.1.runs_in(document))
+                {
+                    scene.documents.doubt(document, journal);
+                }
                 journal.send(document, command);
                 Stage::Running(document, on_reply)
             }
             Ok(Step::Navigate(url, then)) => {
-                self.navigations.push(url);
+                self.navigations.extend(url);
                 Stage::Navigating(then)
             }
             Ok(Step::Retry(then)) => Stage::Retrying(then),

@@ -2,8 +2,9 @@
 
 use crate::calls::deadline::Deadline;
 use crate::journal::Journal;
+use crate::replies::PAGE_LEFT;
 use crate::step::{Call, OnReply, Then};
-use crate::timeline::{Event, tidy};
+use crate::timeline::{Departure, Event, tidy};
 use crate::timers::Timer;
 use crate::{CallError, DocumentId, Effect, FailureCode, Millis, Outcome, PageValue, limits};
 
@@ -36,10 +37,16 @@ pub(crate) enum Interruption {
     Detached,
 }
 
+impl From<Departure> for Interruption {
+    fn from(departure: Departure) -> Self {
+        if departure == Departure::Detached { Self::Detached } else { Self::PageLeft }
+    }
+}
+
 impl Interruption {
     pub(super) fn error<V: PageValue>(self, outcome: Outcome) -> CallError<V> {
         let (code, message) = match self {
-            Self::PageLeft => (FailureCode::Navigated, "The tool's page left before it answered."),
+            Self::PageLeft => (FailureCode::Navigated, PAGE_LEFT),
             Self::Timeout => (FailureCode::Timeout, "The call timed out."),
             Self::Cancelled => (FailureCode::Cancelled, "The call was cancelled."),
             Self::Detached => (FailureCode::Detached, "The site was disconnected from this page."),

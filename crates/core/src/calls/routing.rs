@@ -35,7 +35,8 @@ pub(super) fn consent_request<V: PageValue>(call: &Call<V>, scene: &Scene<V>) ->
     }
     let tool = match scene.catalogue.own().iter().find(|entry| *entry.name == *call.name) {
         Some(entry) => {
-            let url = scene.config.site.as_ref().map(|site| site.url().into()).unwrap_or_default();
+            let home = || scene.config.site.as_ref().map(|site| site.url().into());
+            let url = scene.documents.in_site_frame().map(|page| page.url.clone()).or_else(home).unwrap_or_default();
             Some(ListedTool::new(entry.descriptor.open(), url, Standing::Mirrored))
         }
         None => scene.catalogue.holder(&call.name).map(|(_, tool)| scene.listed(tool)),

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use serde::Serialize;
 
-use crate::descriptor::{Descriptor, StoredDescriptor};
+use crate::descriptor::{Descriptor, Fault, StoredDescriptor};
 use crate::{DocumentId, PageValue, Reason, RegistrationId, Status};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -15,6 +15,8 @@ pub(crate) enum Standing {
     Gateway,
     /// Another document holds the name. This tool takes over when it is free.
     Shadowed,
+    /// The top page holds the name. Likewise.
+    HeldByTopPage,
     Dropped(Reason),
 }
 
@@ -23,7 +25,12 @@ pub(crate) struct Tool<V> {
     pub registration: RegistrationId,
     pub name: Rc<str>,
     pub descriptor: Option<StoredDescriptor<V>>,
+    pub(super) depth: u32,
+    /// What is wrong with the tool itself.
+    pub(super) fault: Option<Fault>,
     pub(super) standing: Standing,
+    /// How often the top page has refused it.
+    pub(super) refusals: u8,
 }
 
 /// An offered tool, and what the proxy decided about it.
@@ -48,7 +55,7 @@ impl<V> ListedTool<V> {
         let (status, reason) = match standing {
             Standing::Undecided | Standing::Mirrored => (Status::Mirrored, None),
             Standing::Gateway => (Status::Gateway, Some(Reason::OverBudget)),
-            Standing::Shadowed => (Status::Dropped, Some(Reason::NameTaken)),
+            Standing::Shadowed | Standing::HeldByTopPage => (Status::Dropped, Some(Reason::NameTaken)),
             Standing::Dropped(reason) => (Status::Dropped, Some(reason)),
         };
         Self { descriptor, url, status, reason, remedy: reason.map(Reason::remedy) }

@@ -59,9 +59,8 @@ impl<V: PartialEq> Arrivals<V> {
     /// Whoever is coming has little time left.
     pub fn frame_loaded(&mut self, has_documents: bool, journal: &mut Journal<V>) {
         self.frame_stopped_navigating(journal);
-        let soon = journal.now() + HELLO_WAIT;
-        for timer in self.expected.iter().map(|(id, _)| Timer::Hello(*id)) {
-            journal.timers.set(timer, journal.timers.deadline(timer).map_or(soon, |deadline| deadline.min(soon)));
+        for (id, _) in &self.expected {
+            journal.end_timer_within(Timer::Hello(*id), HELLO_WAIT);
         }
         if !has_documents && self.expected.is_empty() {
             self.expect(Sender::Anyone, HELLO_WAIT, journal);

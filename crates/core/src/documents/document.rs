@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use crate::site::origin_of;
-use crate::{DocumentId, PageValue, RegistrationId};
+use crate::{DocumentId, Millis, PageValue, RegistrationId};
 
 /// Where a document is, as the browser vouches for it.
 pub(crate) struct Home<V> {
@@ -25,6 +25,8 @@ impl<V: PageValue> Home<V> {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Life {
     Live,
+    /// It answers no ping. It may only be busy, so its port and its running calls are kept.
+    Silent,
     /// It has left. Its port is still read for the results of its calls.
     Draining,
 }
@@ -35,25 +37,40 @@ pub(crate) struct Document<V> {
     pub home: Option<Home<V>>,
     /// The address that it last reported.
     pub url: Rc<str>,
+    /// The HTTP status that it came with, where the browser tells.
+    pub status: Option<u32>,
+    pub(super) last_heard: Millis,
     pub(super) life: Life,
     pub(super) is_loading: bool,
     pub(super) has_loaded: bool,
     pub(super) is_leaving: bool,
+    /// Whether it was given more time for its pong, which happens once.
+    pub(super) has_had_grace: bool,
     /// The newest ping that it has answered.
     pub(super) ponged: u32,
     pub(super) last_registration: RegistrationId,
 }
 
 impl<V: PartialEq> Document<V> {
-    pub(super) fn new(id: DocumentId, home: Option<Home<V>>, url: Rc<str>, ponged: u32) -> Self {
+    pub(super) fn new(
+        id: DocumentId,
+        home: Option<Home<V>>,
+        url: Rc<str>,
+        status: Option<u32>,
+        ponged: u32,
+        now: Millis,
+    ) -> Self {
         Self {
             id,
             home,
             url,
+            status,
+            last_heard: now,
             life: Life::Live,
             is_loading: true,
             has_loaded: false,
             is_leaving: false,
+            has_had_grace: false,
             ponged,
             last_registration: RegistrationId::default(),
         }

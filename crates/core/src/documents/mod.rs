@@ -10,15 +10,21 @@ pub(crate) use document::{Document, Home};
 use site_frame::SiteFrame;
 
 use crate::journal::Journal;
-use crate::timeline::{Departure, Event, redact_url};
+use crate::timeline::{Departure, Event, strip_url};
 use crate::timers::Timer;
 use crate::wire::Command;
 use crate::{Config, DocumentId, Effect, Leaf, Millis, PageValue, RegistrationId, limits};
 
 /// How long a replaced document's port is still read, since the next page's hello can overtake a result.
 const DRAIN_TIME: Millis = 1_000.0;
-/// How long a doubted document has to answer a ping.
-const PING_TIME: Millis = 1_000.0;
+/// How long a doubted document has to answer a ping. From outside, a busy page looks like one that has crashed.
+const PING_TIME: Millis = 1_750.0;
+/// The same while it loads, when long tasks are ordinary.
+const LOADING_PING_TIME: Millis = 10_000.0;
+/// A timer this late shows that the top page was blocked too, so the answer may be waiting behind it.
+const BLOCKED_TIME: Millis = 100.0;
+/// A call to a document that has said nothing for this long also asks whether it is still there.
+const IDLE_TIME: Millis = 100.0;
 
 pub(crate) struct Documents<V> {
     pub arrivals: Arrivals<V>,
@@ -47,6 +53,27 @@ impl<V: PageValue> Documents<V> {
 
     pub fn live_in(&self, frame: &V) -> Option<&Document<V>> {
         self.live().find(|document| document.is_in(frame))
+    }
+
+    /// The document that a new one in this frame replaces.
+    pub fn last_in(&self, frame: &V) -> Option<DocumentId> {
+        self.all
+            .iter()
+            .find(|document| document.life != Life::Draining && document.is_in(frame))
+            .map(|document| document.id)
+    }
+
+    /// Of the live documents that connected after `id`.
+    pub fn outermost_after(&self, id: DocumentId) -> Option<&Document<V>> {
+        self.live().filter(|document| document.id > id).min_by_key(|document| document.depth())
+    }
+
+    /// A silent document whose frame has been removed, so that it will never say goodbye.
+    pub fn abandoned(&self) -> Option<DocumentId> {
+        let is_closed = |home: &Home<V>| home.frame.get_bool("closed") == Some(true);
+        let is_abandoned =
+            |document: &&Document<V>| document.life == Life::Silent && document.home.as_ref().is_some_and(is_closed);
+        self.all.iter().find(is_abandoned).map(|document| document.id)
     }
 
     pub fn innermost(&self) -> Option<DocumentId> {
@@ -84,15 +111,20 @@ impl<V: PageValue> Documents<V> {
         self.last_id.advance()
     }
 
-    pub fn open(&mut self, id: DocumentId, home: Option<Home<V>>, claimed_url: &str, journal: &mut Journal<V>) {
+    pub fn open(
+        &mut self,
+        id: DocumentId,
+        home: Option<Home<V>>,
+        claimed_url: &str,
+        status: Option<u32>,
+        journal: &mut Journal<V>,
+    ) {
         let url = home.as_ref().map(|home| home.vouch_for(claimed_url)).unwrap_or_default();
         if let Some(home) = &home {
             self.site_frame.hear(home, &url, self.in_site_frame().is_none());
         }
-        let recorded = if self.records_whole_urls { url.to_string() } else { redact_url(&url) };
-        let document = Document::new(id, home, url, self.last_ping);
-        journal.record(Event::Document { document: id, url: recorded, depth: document.depth() });
-        self.all.push(document);
+        self.all.push(Document::new(id, home, url, status, self.last_ping, journal.now()));
+        self.record_admission(id, journal);
     }
 
     pub fn frame_loaded(&mut self, leaf: Option<Leaf<V>>, journal: &mut Journal<V>) {
@@ -102,7 +134,7 @@ impl<V: PageValue> Documents<V> {
         let has_documents = self.live().next().is_some();
         self.arrivals.frame_loaded(has_documents, journal);
         for document in self.live() {
-            self.doubt(document.id, journal);
+            self.ping(document, PING_TIME, journal);
         }
     }
 
@@ -122,10 +154,10 @@ impl<V: PageValue> Documents<V> {
         document.map(|document| document.last_registration = registration).is_some()
     }
 
-    pub fn set_url(&mut self, id: DocumentId, claimed_url: &str) {
-        if let Some(Document { home: Some(home), url, .. }) = self.get_mut(id) {
-            *url = home.vouch_for(claimed_url);
-        }
+    /// Returns whether the address is another than before.
+    pub fn set_url(&mut self, id: DocumentId, claimed_url: &str) -> bool {
+        let Some(Document { home: Some(home), url, .. }) = self.get_mut(id) else { return false };
+        std::mem::replace(url, home.vouch_for(claimed_url)) != *url
     }
 
     pub fn set_loading(&mut self, id: DocumentId, is_loading: bool, journal: &mut Journal<V>) {
@@ -150,7 +182,7 @@ impl<V: PageValue> Documents<V> {
     pub fn ping_all(&mut self, journal: &mut Journal<V>) -> u32 {
         self.last_ping = self.last_ping.wrapping_add(1);
         for document in self.live() {
-            journal.send(document.id, Command::Ping { serial: self.last_ping });
+            self.doubt(document.id, journal);
         }
         self.last_ping
     }
@@ -165,41 +197,75 @@ impl<V: PageValue> Documents<V> {
         self.live().all(|document| document.ponged >= serial)
     }
 
-    /// A goodbye can be lost, as when a frame's process dies. The document must answer or be dropped.
+    /// A goodbye can be lost, as when a frame's process dies. The document must answer or lose its tools.
     pub fn doubt(&self, id: DocumentId, journal: &mut Journal<V>) {
-        if self.get(id).is_some_and(Document::is_live) && journal.timers.deadline(Timer::Pong(id)).is_none() {
-            journal.start_timer(Timer::Pong(id), PING_TIME);
-            journal.send(id, Command::Ping { serial: self.last_ping });
+        if let Some(document) = self.get(id).filter(|document| document.is_live()) {
+            self.ping(document, if document.has_loaded { PING_TIME } else { LOADING_PING_TIME }, journal);
         }
     }
 
-    /// Any word shows that a document is still there.
-    pub fn heard_from(&self, id: DocumentId, journal: &mut Journal<V>) {
-        journal.timers.stop(Timer::Pong(id));
+    pub fn is_idle(&self, id: DocumentId, now: Millis) -> bool {
+        self.get(id).is_some_and(|document| now - document.last_heard > IDLE_TIME)
     }
 
-    /// False if the document had left already.
-    pub fn depart(&mut self, id: DocumentId, reason: Departure, journal: &mut Journal<V>) -> bool {
-        let Some(document) = self.all.iter_mut().find(|document| document.id == id && document.is_live()) else {
+    /// A doubted document's time is up, `late` ago. Returns whether it now counts as silent.
+    pub fn fall_silent(&mut self, id: DocumentId, late: Millis, journal: &mut Journal<V>) -> bool {
+        let Some(document) = self.get_mut(id).filter(|document| document.is_live()) else { return false };
+        if late > BLOCKED_TIME && !std::mem::replace(&mut document.has_had_grace, true) {
+            journal.start_timer(Timer::Pong(id), BLOCKED_TIME);
             return false;
-        };
-        document.life = Life::Draining;
+        }
+        document.life = Life::Silent;
+        true
+    }
+
+    /// Any word shows that a document is still there. Returns whether it had been silent.
+    pub fn heard_from(&mut self, id: DocumentId, journal: &mut Journal<V>) -> bool {
+        journal.timers.stop(Timer::Pong(id));
+        let Some(document) = self.get_mut(id) else { return false };
+        (document.last_heard, document.has_had_grace) = (journal.now(), false);
+        let was_silent = document.life == Life::Silent;
+        if was_silent {
+            document.life = Life::Live;
+            self.record_admission(id, journal);
+        }
+        was_silent
+    }
+
+    /// Returns whether the document was live until now.
+    pub fn depart(&mut self, id: DocumentId, reason: Departure, journal: &mut Journal<V>) -> bool {
+        let Some(document) = self.all.iter_mut().find(|document| document.id == id) else { return false };
+        let was_live = std::mem::replace(&mut document.life, Life::Draining) == Life::Live;
         journal.timers.stop(Timer::Pong(id));
         journal.timers.stop(Timer::Leaving(id));
         match (reason, &document.home) {
             (Departure::Replaced, _) => journal.start_timer(Timer::Drain(id), DRAIN_TIME),
-            (Departure::Navigated | Departure::Unresponsive, Some(home)) => {
+            (Departure::Navigated, Some(home)) if was_live => {
                 self.arrivals.expect_successor(home.frame.clone(), home.depth, journal);
             }
             _ => {}
         }
-        true
+        was_live
     }
 
     pub fn close(&mut self, id: DocumentId, journal: &mut Journal<V>) {
         self.all.retain(|document| document.id != id);
         journal.timers.stop(Timer::Drain(id));
         journal.emit(Effect::Close(id));
+    }
+
+    fn ping(&self, document: &Document<V>, patience: Millis, journal: &mut Journal<V>) {
+        journal.end_timer_within(Timer::Pong(document.id), patience);
+        journal.send(document.id, Command::Ping { serial: self.last_ping });
+    }
+
+    fn record_admission(&self, id: DocumentId, journal: &mut Journal<V>) {
+        let Some(document) = self.get(id) else { return };
+        let url = if self.records_whole_urls { document.url.to_string() } else { strip_url(&document.url) };
+        journal.record(Event::Document { document: id, url, depth: document.depth() });
+        if document.has_loaded {
+            journal.record(Event::Loaded { document: id });
+        }
     }
 
     fn live(&self) -> impl Iterator<Item = &Document<V>> {

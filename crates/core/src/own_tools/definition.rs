@@ -63,7 +63,7 @@ impl<V: PageValue> OwnTool<V> {
             ),
             ("annotations", annotations),
         ]));
-        Some(OwnEntry { name: self.name, descriptor: StoredDescriptor::new(&Descriptor::pick(&descriptor))? })
+        Some(OwnEntry::new(self.name, StoredDescriptor::new(Descriptor::pick(&descriptor).to_text()?)))
     }
 }
 

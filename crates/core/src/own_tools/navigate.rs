@@ -3,7 +3,8 @@
 use serde::Serialize;
 
 use super::definition::{Impact, OwnTool, Parameter, Purpose, text};
-use super::site_page::{destination, path_landed_at, retry_while_loading};
+use super::site_page::{Destination, destination, path_landed_at, retry_while_loading};
+use crate::arrival::Arrival;
 use crate::scene::Scene;
 use crate::step::{Call, Progress, Step};
 use crate::{DocumentId, PageValue};
@@ -24,34 +25,32 @@ pub(super) fn tool<V: PageValue>() -> OwnTool<V> {
 }
 
 #[derive(Serialize)]
-struct Arrival {
-    url: String,
-    tools: Vec<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    note: Option<&'static str>,
+struct Input {
+    path: String,
 }
 
 fn begin<V: PageValue>(call: &mut Call<V>, scene: &Scene<V>) -> Progress<V> {
-    let url = destination(call, "path", scene)?;
+    let Destination { url, path } = destination(call, "path", scene)?;
     if scene.documents.site_frame().is_none() {
         return retry_while_loading(Box::new(begin), scene);
     }
+    call.restate(&Input { path })?;
     Ok(Step::Consent(Box::new(|_, scene| {
         let last_before = scene.documents.last_id();
-        Ok(Step::Navigate(url.clone(), Box::new(move |_, scene| arrive(&url, last_before, scene))))
+        Ok(Step::Navigate(Some(url.clone()), Box::new(move |_, scene| arrive(&url, last_before, scene))))
     })))
 }
 
 fn arrive<V: PageValue>(asked: &str, last_before: DocumentId, scene: &Scene<V>) -> Progress<V> {
-    let (url, note) = match scene.documents.in_site_frame() {
-        Some(page) if page.id > last_before || *page.url == *asked => (&*page.url, None),
-        Some(page) => (&*page.url, Some("The page has not changed. The path may be a download, or the site is slow.")),
-        None => (
-            asked,
-            Some("No page answered, so this is the path as asked. It may not be an HTML page, or the site is slow."),
-        ),
+    let shown = scene.documents.in_site_frame();
+    let page = shown.filter(|page| page.id > last_before || *page.url == *asked);
+    let note = match (shown, page) {
+        (_, Some(_)) => None,
+        (Some(_), None) => Some("The page has not changed. The path may be a download, or the site is slow."),
+        (None, None) => {
+            Some("No page answered, so this is the path as asked. It may not be an HTML page, or the site is slow.")
+        }
     };
-    let callable = scene.catalogue.tools().filter(|(_, tool)| tool.is_callable());
-    let tools = callable.map(|(_, tool)| scene.config.names.on_top_page(&tool.name)).collect();
-    Ok(Step::Answer(V::of(&Arrival { url: path_landed_at(url, scene)?, tools, note })))
+    let path = path_landed_at(shown.map_or(asked, |page| &page.url), scene)?;
+    Ok(Step::Answer(V::of(&Arrival::new(Some(path), page, note, scene))))
 }

@@ -1,13 +1,14 @@
 //! `playground_request`: makes an HTTP request from the site's open page.
 
+use serde::Serialize;
 use serde_json::json;
 
 use super::definition::{Impact, OwnTool, Parameter, Purpose, text};
-use super::site_page::{destination, path_reported, serve, site};
+use super::site_page::{Destination, destination, path_reported, serve, site};
 use crate::scene::Scene;
-use crate::step::{Call, Progress};
+use crate::step::{Call, Progress, to_json};
 use crate::wire::Service;
-use crate::{CallError, PageValue};
+use crate::{CallError, PageValue, limits};
 
 pub(super) fn tool<V: PageValue>() -> OwnTool<V> {
     OwnTool {
@@ -37,12 +38,30 @@ pub(super) fn tool<V: PageValue>() -> OwnTool<V> {
     }
 }
 
+/// Only what is known here is passed on. The page checks `headers` and `body`.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Request<V> {
+    url: String,
+    method: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    headers: Option<V>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    body: Option<V>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    site_url: Option<String>,
+}
+
 fn begin<V: PageValue>(call: &mut Call<V>, scene: &Scene<V>) -> Progress<V> {
-    let mut request = call.input.parse().unwrap_or_else(V::empty_object);
-    request.set("url", V::of(&destination(call, "url", scene)?));
-    request.set("siteUrl", V::of(site(scene)?.url()));
-    let request = request.stringify().ok_or_else(|| CallError::bad_input("The input is nested too deeply."))?;
-    serve(Service::Request, request, finish, call, scene)
+    let Destination { url, path } = destination(call, "url", scene)?;
+    let method = call.argument("method").map_or(Some("GET".into()), |method| method.excerpt(limits::EXCERPT));
+    let method =
+        method.ok_or_else(|| CallError::bad_input("\"method\" must be text, such as POST."))?.to_ascii_uppercase();
+    let request =
+        Request { url: path, method, headers: call.argument("headers"), body: call.argument("body"), site_url: None };
+    call.restate(&request)?;
+    let for_page = Request { url, site_url: Some(site(scene)?.url().into()), ..request };
+    serve(Service::Request, to_json(&for_page)?, finish, call, scene)
 }
 
 fn finish<V: PageValue>(response: V, scene: &Scene<V>) -> Result<V, CallError<V>> {

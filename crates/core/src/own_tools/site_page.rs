@@ -11,18 +11,25 @@ pub(super) fn site<'a, V: PageValue>(scene: &Scene<'a, V>) -> Result<&'a Site, C
     scene.config.site.as_ref().ok_or_else(no_site_page)
 }
 
-/// The URL that the argument `key` names, if it is within the site.
+/// A place within the site, normalised.
+pub(super) struct Destination {
+    pub url: String,
+    pub path: String,
+}
+
+/// The place that the argument `key` names, if it is within the site.
 pub(super) fn destination<V: PageValue>(
     call: &Call<V>,
     key: &'static str,
     scene: &Scene<V>,
-) -> Result<String, CallError<V>> {
+) -> Result<Destination, CallError<V>> {
     let given = call.argument(key).and_then(|given| given.excerpt(usize::MAX));
     let given = given.ok_or_else(|| CallError::bad_input(&format!("\"{key}\" must be a path such as /wp-admin/.")))?;
     let site = site(scene)?;
     let outside =
         || CallError::not_run(FailureCode::Denied, &format!("\"{key}\" is outside the site at {}.", site.url()));
-    site.resolve(&given).ok_or_else(outside)
+    let url = site.resolve(&given).ok_or_else(outside)?;
+    Ok(Destination { path: site.path_of(&url).ok_or_else(outside)?, url })
 }
 
 /// Redirects are known only afterwards, when all that can be done is to withhold the result.

@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 use toolhoist_core::wire::Command;
-use toolhoist_core::{Effect, Input};
+use toolhoist_core::{Config, ContextKind, Effect, Input};
 
 use crate::page::*;
 
@@ -119,7 +119,7 @@ fn both_gateway_tools_pass_consent_and_mark_their_text() {
     page.load("site", 0, "/", &["a"]);
     for name in [LIST, CALL] {
         let call = page.call(name, json!({ "tool": "a" }));
-        page.handle(Input::Consent { call, granted: false });
+        page.handle(consent(call, false));
         assert_eq!(page.fate(call), "denied/not_run");
     }
     let hints: Vec<&Value> = page.top.values().map(|descriptor| &descriptor["annotations"]).collect();
@@ -140,4 +140,20 @@ fn after_its_changes_the_proxy_switches_to_the_gateway_for_good() {
     assert_eq!(page.count(|effect| matches!(effect, Effect::Publish { .. } | Effect::Withdraw(_))), 0);
     assert_eq!(page.standings(), ["e:over_budget"]);
     assert_eq!(page.proxy.usage().used.changes, 3.0);
+}
+
+#[test]
+fn only_a_minimal_context_has_a_limit_on_changes_by_default() {
+    let cases = [
+        (json!({}), ContextKind::Ordinary, f64::INFINITY),
+        (json!({}), ContextKind::Minimal, 8.0),
+        (json!({ "budget": { "tools": 5 } }), ContextKind::Minimal, 8.0),
+        (json!({ "budget": { "changes": 50 } }), ContextKind::Minimal, 50.0),
+    ];
+    for (options, context, changes) in cases {
+        let from_start = Page::with(Config::read(&options, Some(SITE)).unwrap().in_context(context));
+        let mut late = Page::new(options);
+        late.handle(Input::ContextAppeared(context));
+        assert_eq!([from_start.proxy.usage().budget.changes, late.proxy.usage().budget.changes], [changes; 2]);
+    }
 }

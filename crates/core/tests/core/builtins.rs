@@ -1,6 +1,7 @@
+use proptest::prelude::*;
 use serde_json::{Value, json};
 use toolhoist_core::wire::Command;
-use toolhoist_core::{DocumentId, Effect, Input, Leaf};
+use toolhoist_core::{DocumentId, Effect, Input, Leaf, PageValue, Site, resolve_url};
 
 use crate::page::*;
 
@@ -111,7 +112,7 @@ fn a_response_from_outside_the_site_is_withheld() {
         let call = page.call(REQUEST, json!({ "url": "/a", "siteUrl": "https://site.example/", "method": "POST" }));
         let [(to, Command::Serve { input: request, .. })] = &page.sent[..] else { panic!("no request") };
         let expected =
-            json!({ "url": format!("{SITE}/scope:x/a"), "siteUrl": format!("{SITE}/scope:x/"), "method": "POST" });
+            json!({ "url": format!("{SITE}/scope:x/a"), "method": "POST", "siteUrl": format!("{SITE}/scope:x/") });
         assert_eq!((*to, text(request)), (site, expected.to_string().as_str()));
         let response =
             json!({ "url": format!("{SITE}{landed}"), "text": "BODY", "httpStatusCode": 200, "headers": {} });
@@ -131,7 +132,52 @@ fn every_builtin_passes_consent() {
         page.load("site", 0, "/scope:x/", &[]);
         let call = page.call(name, json!({ "path": "/", "url": "/" }));
         assert!(page.sent.is_empty() && navigations(&page).is_empty());
-        page.handle(Input::Consent { call, granted: true });
+        page.handle(consent(call, true));
         assert_eq!(page.sent.len() + navigations(&page).len(), 1);
+    }
+}
+
+#[test]
+fn authorize_is_asked_about_exactly_what_will_run() {
+    let cases = [
+        ("/wp-json/wp/v2/posts/%2e%2e/users/1", "/wp-json/wp/v2/users/1"),
+        ("/wp-json/wp/v2/posts/..\\users/1", "/wp-json/wp/v2/users/1"),
+        ("/wp-json/wp/v2/%75sers/1?a=%75", "/wp-json/wp/v2/users/1?a=%75"),
+        ("/wp-json/wp/v2/us\ters/a%2Fb%20c", "/wp-json/wp/v2/users/a%2Fb%20c"),
+        ("wp-json/./wp/v2/users/1", "/wp-json/wp/v2/users/1"),
+        ("https://site.example/scope:x/wp-json/wp/v2/users/1", "/wp-json/wp/v2/users/1"),
+    ];
+    for (given, path) in cases {
+        let mut page = Page::asking(options());
+        page.load("site", 0, "/scope:x/", &[]);
+        let request = page.call(REQUEST, json!({ "url": given, "method": "delete", "siteUrl": SITE, "body": null }));
+        let navigation = page.call(NAVIGATE, json!({ "path": given, "other": 1 }));
+        assert_eq!(page.asked(request)["input"], json!({ "url": path, "method": "DELETE" }));
+        assert_eq!(page.asked(navigation)["input"], json!({ "path": path }));
+        page.handle(consent(request, true));
+        page.handle(consent(navigation, true));
+        let [(_, Command::Serve { input, .. })] = &page.sent[..] else { panic!("no request") };
+        assert_eq!(input.parse().unwrap()["url"], format!("{SITE}/scope:x{path}"));
+        assert_eq!(navigations(&page), [("site", format!("/scope:x{path}").as_str())]);
+    }
+}
+
+#[test]
+fn an_escape_that_decoding_would_make_is_refused() {
+    let (mut page, _) = nested_site();
+    assert_eq!(page.ask(REQUEST, json!({ "url": "/a/%%32%65%%32%65/b" }))["error"]["code"], "denied");
+}
+
+proptest! {
+    #![proptest_config(seeded(500))]
+
+    #[test]
+    fn a_reported_path_leads_back_to_its_page(
+        home in prop::sample::select(&["/", "/blog/", "/blog/x/"][..]),
+        rest in prop::collection::vec(prop::sample::select(&["blog", "x", "/", "/", "?", "#", "é", ":"][..]), 0..7),
+    ) {
+        let site = Site::new(&format!("{SITE}{home}"), resolve_url).unwrap();
+        let url = resolve_url(&format!("{SITE}{home}{}", rest.concat()), SITE).unwrap();
+        prop_assert_eq!(site.resolve(&site.path_of(&url).unwrap()), Some(url));
     }
 }

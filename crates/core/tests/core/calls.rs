@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 use toolhoist_core::wire::{Command, Reply};
-use toolhoist_core::{Effect, Input};
+use toolhoist_core::{Effect, Input, Verdict};
 
 use crate::page::*;
 
@@ -49,9 +49,10 @@ fn bad_input_is_refused_before_anything_runs() {
 #[test]
 fn the_call_after_10000_pending_is_busy_until_one_ends() {
     let (mut page, document) = Page::offering(json!({}), &["a"]);
+    let wakes = page.count(|effect| matches!(effect, Effect::Wake(_)));
     let calls: Vec<_> = (0..10_001).map(|_| page.call("a", json!({}))).collect();
     assert_eq!([page.fate(calls[9_999]), page.fate(calls[10_000])], ["pending", "busy/not_run"]);
-    assert_eq!(page.count(|effect| matches!(effect, Effect::Wake(_))), 1);
+    assert_eq!(page.count(|effect| matches!(effect, Effect::Wake(_))), wakes);
     page.reply(document, calls[0], primitive(Value::Null));
     let next = page.call("a", json!({}));
     assert_eq!(page.fate(next), "pending");
@@ -101,7 +102,7 @@ fn cancellation_timeout_and_detach_abort_the_tool() {
 fn a_timeout_in_a_dead_document_drops_its_tools() {
     let (mut page, _) = Page::offering(json!({ "timeoutMs": 100 }), &["a"]);
     page.call("a", json!({}));
-    page.pass(1_100.0);
+    page.pass(1_850.0);
     assert_eq!(page.records("left")[0]["reason"], "unresponsive");
     assert!(page.top.is_empty());
 }
@@ -149,8 +150,8 @@ fn a_call_runs_only_with_consent_and_only_in_the_registration_that_was_asked_abo
             "six minutes" => page.pass(360_000.0),
             _ => page.pass(200_000.0),
         }
-        page.handle(Input::Consent { call, granted });
-        page.handle(Input::Consent { call, granted });
+        page.handle(consent(call, granted));
+        page.handle(consent(call, granted));
         assert_eq!(
             (page.fate(call).as_str(), page.runs(call).len()),
             (fate, usize::from(fate == "pending")),
@@ -170,4 +171,59 @@ fn payloads_and_error_messages_are_recorded_only_on_request() {
         let recorded = json!(page.records("call")).to_string();
         assert_eq!(recorded.matches("SECRET").count(), if is_on { 53 } else { 0 });
     }
+}
+
+#[test]
+fn authorize_sees_the_address_now_and_its_words_reach_the_agent() {
+    let mut page = Page::asking(json!({}));
+    let document = page.load("site", 0, "/first", &["a"]);
+    let revision = page.proxy.revision();
+    page.say(document, Message::Moved { url: format!("{SITE}/pushed") });
+    assert_ne!(page.proxy.revision(), revision);
+    let call = page.call("a", json!({}));
+    assert_eq!(page.asked(call)["tool"]["url"], format!("{SITE}/pushed"));
+    page.handle(Input::Consent { call, verdict: Verdict::Denied(Some("Ask Ada first.".into())) });
+    assert_eq!(
+        (page.fate(call).as_str(), text(&page.results[&call]["error"]["message"])),
+        ("denied/not_run", "Ask Ada first.")
+    );
+}
+
+#[test]
+fn a_form_that_navigates_resolves_with_the_next_page() {
+    for has_next_page in [true, false] {
+        let (mut page, old) = Page::offering(json!({}), &["search"]);
+        let call = page.call("search", json!({}));
+        page.say(old, Message::Leaving { leaving: true });
+        page.reply(old, call, Reply::Submitted);
+        page.say(old, GOODBYE);
+        assert_eq!(page.fate(call), "pending");
+        if has_next_page {
+            page.load("site", 0, "/?s=a", &["next"]);
+            assert_eq!(page.results[&call], json!({ "url": format!("{SITE}/?s=a"), "tools": ["next"] }));
+        } else {
+            page.pass(1_000.0);
+            assert!(text(&page.results[&call]["note"]).contains("no new page"));
+        }
+    }
+}
+
+#[test]
+fn a_result_is_measured_as_the_top_page_will_write_it() {
+    // serde_json writes `1e9` with 12 characters, as a browser writes `1e20` with 21.
+    for (count, fate) in [(MIB, "ok"), (2 * MIB, "too_large/unknown")] {
+        let (mut page, document) = Page::offering(json!({}), &["a"]);
+        let call = page.call("a", json!({}));
+        page.reply(document, call, json_text(format!("[{}0]", "1e9,".repeat(count))));
+        assert_eq!(page.fate(call), fate);
+    }
+}
+
+#[test]
+fn a_host_that_the_site_dismisses_has_its_calls_end_as_detached() {
+    let (mut page, document) = Page::offering(json!({}), &["a"]);
+    let call = page.call("a", json!({}));
+    page.say(document, Message::Dismissed);
+    assert_eq!((page.fate(call).as_str(), text(&page.records("left")[0]["reason"])), ("detached/unknown", "detached"));
+    assert!(page.top.is_empty() && page.ports.is_empty());
 }

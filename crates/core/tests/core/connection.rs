@@ -1,5 +1,5 @@
 use serde_json::{Value, json};
-use toolhoist_core::timeline::redact_url;
+use toolhoist_core::timeline::{redact_url, strip_url};
 use toolhoist_core::wire::{Command, VERSION};
 use toolhoist_core::{Effect, Input};
 
@@ -62,7 +62,7 @@ fn the_65th_document_is_released_but_a_reload_at_the_limit_is_admitted() {
     let mut page = Page::new(json!({}));
     let documents: Vec<_> = (0..65).map(|frame| page.hello(&frame.to_string(), 1, "/")).collect();
     assert_eq!(page.ports.len(), 64);
-    assert_eq!(page.sent, [(documents[64], Command::Release { reconnect: false })]);
+    assert_eq!(page.sent, [(documents[64], Command::Release)]);
     assert_eq!(page.records("refused")[0]["reason"], "over_limit");
     page.load("3", 1, "/", &["reloaded"]);
     assert_eq!(page.top_names(), ["reloaded"]);
@@ -89,18 +89,23 @@ fn a_malformed_message_is_refused_and_the_document_carries_on() {
 #[test]
 fn recorded_urls_lose_their_secrets() {
     let cases = [
-        ("/wp-login.php?action=rp&key=SECRET&login=ada", "/wp-login.php?action=rp&key=&login="),
-        ("/wp-admin/admin.php?page=shop&_wpnonce=SECRET#tab", "/wp-admin/admin.php?page=shop&_wpnonce=#tab"),
-        ("/?p=5#access_token=SECRET&x=SECRET", "/?p=5#access_token=&x="),
-        ("/?redirect_to=/a?page=SECRET?SECRET&p=1", "/?redirect_to=&p=1"),
-        ("/?rest_route=/wp/v2/posts?token=SECRET", "/?rest_route="),
-        ("/?a=?SECRET", "/?a="),
+        ("/wp-login.php?action=rp&key=SECRET&login=ada", "/wp-login.php?action=rp"),
+        ("/wp-admin/admin.php?page=shop&_wpnonce=SECRET&tab=2#tab", "/wp-admin/admin.php?page=shop&tab=2"),
+        ("/?p=5#access_token=SECRET&page=SECRET", "/?p=5"),
+        ("/?a=1&SECRET#/reset/SECRET", "/"),
+        ("/?SECRET=1", "/"),
+        ("/#SECRET?p=1", "/"),
+        ("/?redirect_to=/a?page=SECRET?SECRET&p=1", "/?p=1"),
+        ("/?rest_route=/wp/v2/posts?token=SECRET", "/"),
+        ("/?rest_route=%2Fa%3FSECRET", "/"),
+        ("/?a=?SECRET", "/"),
         ("/a=b/", "/a=b/"),
     ];
     for (url, redacted) in cases {
-        assert_eq!(redact_url(url), redacted);
+        assert_eq!(strip_url(url), redacted);
     }
-    for (options, recorded) in [(json!({}), "/?key="), (json!({ "recordPayloads": true }), "/?key=SECRET")] {
+    assert_eq!(redact_url("/?s=SECRET&SECRET&p=1#/reset/SECRET"), "/?s=&p=1");
+    for (options, recorded) in [(json!({}), "/"), (json!({ "recordPayloads": true }), "/?key=SECRET")] {
         let mut page = Page::new(options);
         page.hello("site", 0, "/?key=SECRET");
         assert_eq!(page.records("document")[0]["url"], format!("{SITE}{recorded}"));

@@ -1,5 +1,5 @@
 use serde_json::{Value, json};
-use toolhoist_core::{Effect, Input, Rejection};
+use toolhoist_core::{Effect, Input, RegistrationId, Rejection};
 
 use crate::page::*;
 
@@ -25,6 +25,8 @@ fn reserved_names_are_dropped_however_they_are_spelt() {
         ("playground", json!({}), false),
         ("my_playground_tool", json!({}), false),
         ("playground_x", json!({ "prefix": "site_" }), true),
+        ("Site-Playground_request", json!({ "prefix": "site_" }), true),
+        ("site_play", json!({ "prefix": "site_" }), false),
         ("ground_x", json!({ "prefix": "play" }), true),
         ("Host.Save", json!({ "reserved": ["host_save"] }), true),
         ("host_saved", json!({ "reserved": ["host_save"] }), false),
@@ -173,4 +175,40 @@ fn tools_past_the_limit_are_refused_by_name_and_not_kept() {
     assert_eq!(standings[4_999..5_001], ["t4999:over_budget", "t5000:over_limit"]);
     assert_eq!(standings.len(), 5_100);
     assert!(text(&page.records("dropped")[0]["message"]).contains("5,000"));
+}
+
+#[test]
+fn descriptors_past_16_mib_in_all_are_refused_until_some_go() {
+    let large = |index: usize| json!({ "name": format!("t{index}"), "description": "x".repeat(250 * 1024) });
+    let (mut page, document) = Page::offering(json!({}), &[]);
+    page.register(document, (0..70).map(large));
+    assert_eq!(page.standings()[64..66], ["t64:over_budget", "t65:over_limit"]);
+    assert!(text(&page.records("dropped")[0]["message"]).contains("16 MiB"));
+    page.say(document, withdraw(1));
+    page.register(document, [large(70)]);
+    assert_eq!(page.standings().last().unwrap(), "t70:over_budget");
+}
+
+#[test]
+fn a_descriptor_is_measured_as_it_is_delivered_and_the_record_gives_its_size() {
+    for (count, standing) in [(1_000, "a"), (10_000, "a:over_budget"), (30_000, "a:too_large")] {
+        let (mut page, document) = Page::offering(json!({}), &[]);
+        let numbers = "1e9,".repeat(count);
+        let descriptor =
+            format!(r#"{{"name":"a","description":"d","inputSchema":{{"type":"object","enum":[{numbers}0]}}}}"#);
+        page.say(document, Message::Register { registration: RegistrationId(1), descriptor: descriptor.into() });
+        assert_eq!(page.standings(), [standing]);
+        assert!(page.records("dropped").iter().all(|record| text(&record["message"]).contains("has 381 KiB")));
+    }
+}
+
+#[test]
+fn brackets_in_text_are_neither_depth_nor_emptiness() {
+    let text = format!(r#"{}\"items":[]\\"#, "[{".repeat(100));
+    let schema = json!({ "type": "object", "title": text, "properties": { text.clone(): [] } });
+    let page = offer(json!({}), with("inputSchema", schema));
+    assert_eq!(
+        page.tools()[0]["inputSchema"],
+        json!({ "type": "object", "title": text, "properties": { text.clone(): {} } })
+    );
 }

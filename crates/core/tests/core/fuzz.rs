@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use serde_json::{Value, json};
-use toolhoist_core::timeline::{Record, redact_url};
+use toolhoist_core::timeline::{Record, strip_url};
 use toolhoist_core::wire::VERSION;
 use toolhoist_core::{Config, Input, PageValue};
 
@@ -43,15 +43,15 @@ fn any_body() -> impl Strategy<Value = Value> {
     let descriptor = (any_text(), any_json(), any_json()).prop_map(|(name, input, output)| {
         json!(json!({ "name": name, "description": "d", "inputSchema": input, "outputSchema": output }).to_string())
     });
-    let note = (prop::sample::select(&["rejected", "legacy", "form"][..]), any_text(), any_text())
-        .prop_map(|(kind, name, member)| json!({ "type": kind, "name": name, "api": name, "member": member, "error": member, "message": name }));
+    let note = (prop::sample::select(&["rejected", "legacy", "form", "frame"][..]), any_text(), any_text())
+        .prop_map(|(kind, name, member)| json!({ "type": kind, "name": name, "api": name, "frame": name, "attribute": member, "member": member, "error": member, "message": name }));
     prop_oneof![any_json(), any_json().prop_map(|value| json!(value.to_string())), descriptor, note]
 }
 
 /// A message of any type whose members have the right names, and now and then the right kind of value.
 fn any_message() -> impl Strategy<Value = Value> {
-    let types = "register withdraw reply asking pong loading leaving moved note goodbye other";
-    let replies = "primitive json threw unserializable missing timed_out other";
+    let types = "register withdraw reply asking pong loading leaving moved note behind dismissed goodbye other";
+    let replies = "primitive json threw unserializable too_large submitted missing timed_out page_left other";
     let one_of = |words: &'static str| prop::sample::select(words.split(' ').collect::<Vec<_>>());
     (one_of(types), one_of(replies), 0..16_u32, any::<bool>(), any_body()).prop_map(|(kind, reply, id, flag, body)| {
         json!({
@@ -106,8 +106,8 @@ proptest! {
     }
 
     #[test]
-    fn a_secret_value_never_survives_redaction(before in any_text(), after in any_text()) {
-        let url = format!("/?{before}&nonce=SECRET{after}");
-        prop_assert!(!redact_url(&url).contains("SECRET"));
+    fn a_secret_value_never_survives_redaction(before in any_text(), mark in prop::sample::select(&["&nonce=", "&", "#", "#/reset/"][..]), after in any_text()) {
+        let url = format!("/?{before}{mark}SECRET{after}");
+        prop_assert!(!strip_url(&url).contains("SECRET"));
     }
 }

@@ -1,5 +1,4 @@
 use serde_json::json;
-use toolhoist_core::wire::Command;
 use toolhoist_core::{Effect, Input};
 
 use crate::page::*;
@@ -48,22 +47,6 @@ fn on_a_clash_the_outermost_wins_then_the_earliest_and_the_other_takes_over() {
         page.say(holder, GOODBYE);
     }
     assert!(page.top.is_empty());
-}
-
-#[test]
-fn after_load_a_document_that_answers_no_ping_for_a_second_is_dropped_and_asked_back() {
-    for answers in [true, false] {
-        let (mut page, document) = Page::offering(json!({}), &["a"]);
-        page.handle(Input::FrameLoaded(None));
-        page.pass(999.0);
-        assert_eq!(page.top.len(), 1);
-        if answers {
-            page.pong(document);
-        }
-        page.pass(1.0);
-        assert_eq!(page.top.len(), usize::from(answers));
-        assert_eq!(page.sent.contains(&(document, Command::Release { reconnect: true })), !answers);
-    }
 }
 
 #[test]

@@ -2,12 +2,14 @@
 
 mod budget;
 mod builtins;
+mod busy_pages;
 mod calls;
 mod connection;
 mod descriptors;
 mod fuzz;
 mod lifecycle;
 mod model;
+mod names;
 mod options;
 mod page;
 mod shared_cases;

@@ -5,8 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use proptest::prelude::*;
 use proptest::sample::Index;
 use serde_json::{Value, json};
+use toolhoist_core::timeline::{Departure, Event};
 use toolhoist_core::wire::Command;
-use toolhoist_core::{CallId, DocumentId, Effect, Input, PageValue, Rejection, SlotId, WaitId};
+use toolhoist_core::{
+    CallId, ContextKind, DocumentId, Effect, Input, PageValue, Rejection, SlotId, TopPageNames, WaitId,
+};
 
 use crate::fuzz::any_json;
 use crate::page::*;
@@ -34,6 +37,12 @@ enum Step {
     Loaded(Index),
     Wait,
     ContextAppeared,
+    /// The host registers or withdraws a tool of its own, in another spelling.
+    HostToggles(&'static str),
+    /// So does another proxy of the page.
+    OtherProxyToggles(&'static str),
+    /// A busy page gets a word in.
+    Pong(Index),
     Garbage(Index, Value),
 }
 
@@ -49,11 +58,14 @@ fn steps() -> impl Strategy<Value = Vec<Step>> {
         3 => (index(), prop::bool::weighted(0.8)).prop_map(|(call, granted)| Step::Consent(call, granted)),
         3 => (index(), index()).prop_map(|(document, call)| Step::Reply(document, call)),
         4 => (index(), prop::bool::weighted(0.8)).prop_map(|(slot, accepts)| Step::TopPageAnswers(slot, accepts)),
-        2 => (0..1_500_u32).prop_map(Step::Pass),
+        2 => (0..2_500_u32).prop_map(Step::Pass),
         1 => Just(Step::FrameLoaded),
         1 => index().prop_map(Step::Loaded),
         1 => Just(Step::Wait),
         1 => Just(Step::ContextAppeared),
+        2 => name().prop_map(Step::HostToggles),
+        2 => name().prop_map(Step::OtherProxyToggles),
+        3 => index().prop_map(Step::Pong),
         1 => (index(), any_json()).prop_map(|(document, data)| Step::Garbage(document, data)),
     ];
     prop::collection::vec(step, 0..120)
@@ -63,6 +75,8 @@ struct Offer {
     document: DocumentId,
     depth: u32,
     registration: u32,
+    /// The order in which the proxy took it in, which starts anew after a silence.
+    arrival: u32,
     name: &'static str,
 }
 
@@ -78,23 +92,60 @@ struct Call {
 struct Model {
     documents: Vec<(DocumentId, usize)>,
     live: BTreeMap<usize, DocumentId>,
+    /// Live documents that the proxy has found unresponsive, and has not heard from since.
+    silent: BTreeSet<DocumentId>,
+    /// By the host and by another proxy.
+    taken: [BTreeSet<&'static str>; 2],
     offers: Vec<Offer>,
+    last_arrival: u32,
+    seen_seq: u32,
     calls: Vec<Call>,
     waits: Vec<WaitId>,
 }
 
 impl Model {
     fn holder(&self, name: &str) -> Option<&Offer> {
-        let is_reserved = NAMES[6..].contains(&name);
+        let is_reserved = NAMES[6..].contains(&name) || self.taken.iter().any(|names| names.contains(name));
         self.offers
             .iter()
-            .filter(|offer| offer.name == name && !is_reserved)
-            .min_by_key(|offer| (offer.depth, offer.registration))
+            .filter(|offer| offer.name == name && !is_reserved && !self.silent.contains(&offer.document))
+            .min_by_key(|offer| (offer.depth, offer.arrival))
     }
 
     fn leave(&mut self, document: DocumentId) {
         self.live.retain(|_, live| *live != document);
         self.offers.retain(|offer| offer.document != document);
+    }
+
+    /// Any message ends a silence.
+    fn hear(&mut self, document: DocumentId) {
+        if self.silent.remove(&document) {
+            for offer in self.offers.iter_mut().filter(|offer| offer.document == document) {
+                self.last_arrival += 1;
+                offer.arrival = self.last_arrival;
+            }
+        }
+    }
+
+    fn notice_silences(&mut self, page: &Page) {
+        for record in page.proxy.timeline().since(self.seen_seq) {
+            if let Event::Left { document, reason: Departure::Unresponsive } = record.event {
+                self.silent.insert(document);
+            }
+        }
+        self.seen_seq = page.proxy.timeline().last_seq();
+    }
+
+    fn toggle(&mut self, page: &mut Page, holder: usize, name: &'static str) {
+        if !self.taken[holder].remove(name) {
+            self.taken[holder].insert(name);
+        }
+        page.foreign = TopPageNames {
+            host: Some(self.taken[0].iter().map(|name| name.to_uppercase()).collect()),
+            other_proxies: self.taken[1].iter().map(|name| name.to_string()).collect(),
+        };
+        page.handle(Input::TopPageChanged);
+        page.pass(100.0);
     }
 
     fn take(&mut self, page: &mut Page, step: Step) {
@@ -119,13 +170,22 @@ impl Model {
                 self.leave(document);
             }
             Step::Register(index, name) if let Some((document, frame)) = document(index) => {
+                self.hear(document);
                 let registration = page.register(document, [tool(name)]);
+                self.last_arrival += 1;
                 if self.live.get(&frame) == Some(&document) {
-                    self.offers.push(Offer { document, depth: FRAMES[frame].1, registration, name });
+                    self.offers.push(Offer {
+                        document,
+                        depth: FRAMES[frame].1,
+                        registration,
+                        arrival: self.last_arrival,
+                        name,
+                    });
                 }
             }
             Step::Abort(index) if let Some(at) = pick(index, self.offers.len()) => {
                 let offer = self.offers.remove(at);
+                self.hear(offer.document);
                 page.say(offer.document, withdraw(offer.registration));
             }
             Step::Call { name, by_gateway } => {
@@ -135,28 +195,29 @@ impl Model {
                 self.calls.push(Call { id, holder, by_gateway });
             }
             Step::Cancel(index) if let Some(call) = call(index) => page.handle(Input::Cancel(call)),
-            Step::Consent(index, granted) if let Some(call) = call(index) => {
-                page.handle(Input::Consent { call, granted })
-            }
+            Step::Consent(index, granted) if let Some(call) = call(index) => page.handle(consent(call, granted)),
             Step::Reply(from, to) if let (Some((document, _)), Some(call)) = (document(from), call(to)) => {
+                self.hear(document);
                 page.reply(document, call, primitive(json!(document)));
             }
             Step::TopPageAnswers(index, accepts) if let Some(at) = pick(index, page.unanswered.len()) => {
                 let slot = page.unanswered.remove(at);
                 self.answer(page, slot, accepts);
             }
-            Step::Pass(time) => {
-                page.pass(time.into());
-                for (document, _) in
-                    page.sent.iter().filter(|(_, command)| *command == Command::Release { reconnect: true })
-                {
-                    self.leave(*document);
-                }
+            Step::Pass(time) => page.pass(time.into()),
+            Step::HostToggles(name) => self.toggle(page, 0, name),
+            Step::OtherProxyToggles(name) => self.toggle(page, 1, name),
+            Step::Pong(index) if let Some((document, _)) = document(index) => {
+                self.hear(document);
+                page.say(document, Message::Pong { serial: u32::MAX });
             }
             Step::FrameLoaded => page.handle(Input::FrameLoaded(None)),
-            Step::Loaded(index) if let Some((document, _)) = document(index) => page.say(document, LOADED),
+            Step::Loaded(index) if let Some((document, _)) = document(index) => {
+                self.hear(document);
+                page.say(document, LOADED);
+            }
             Step::Wait => self.waits.push(page.wait()),
-            Step::ContextAppeared => page.handle(Input::ContextAppeared),
+            Step::ContextAppeared => page.handle(Input::ContextAppeared(ContextKind::Ordinary)),
             Step::Garbage(index, data) if let Some((document, _)) = document(index) => {
                 page.handle(Input::Port { document, data: json!([data.to_string(), data]) });
             }
@@ -169,9 +230,14 @@ impl Model {
             return page.handle(Input::Published(slot));
         }
         let refused = page.top.get(&slot).and_then(|descriptor| self.holder(text(&descriptor["name"])));
-        let refused = refused.map(|offer| offer.registration);
-        self.offers.retain(|offer| Some(offer.registration) != refused);
+        // Only a site's tool is refused, so that the gateway stays.
+        let Some(refused) = refused.map(|offer| (offer.document, offer.registration)) else {
+            return page.handle(Input::Published(slot));
+        };
+        self.offers.retain(|offer| (offer.document, offer.registration) != refused);
         page.handle(Input::PublishFailed { slot, rejection: Rejection::Other(None) });
+        // A refused tool is tried again after a silence, which this model does not follow.
+        page.say(refused.0, withdraw(refused.1));
     }
 
     fn check_list(&self, page: &Page, budget: usize) {
@@ -186,6 +252,13 @@ impl Model {
         assert!(page.peak.0 <= budget);
         if with_status("gateway").next().is_some() {
             assert_eq!((own.len(), page.top.len()), (2, budget), "room is going unused");
+        }
+    }
+
+    /// However long a page is busy, only one that has left fails a call as `navigated`.
+    fn check_navigated(&self, page: &Page) {
+        for call in self.calls.iter().filter(|call| page.fate(call.id) == "navigated/unknown") {
+            assert!(!self.live.values().any(|live| page.runs(call.id).contains(live)));
         }
     }
 
@@ -220,7 +293,9 @@ proptest! {
         let mut model = Model::default();
         for step in steps {
             model.take(&mut page, step);
+            model.notice_silences(&page);
             model.check_list(&page, budget);
+            model.check_navigated(&page);
         }
         if waits_out {
             // Every deadline must have asked for its own wake-up.

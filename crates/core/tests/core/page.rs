@@ -6,8 +6,8 @@ use proptest::test_runner::{Config as ProptestConfig, RngSeed};
 use serde_json::{Value, json};
 use toolhoist_core::wire::{Command, GuestMessage, Reply, VERSION};
 use toolhoist_core::{
-    CallId, CallRequest, Caller, Config, DocumentId, Effect, Input, Millis, Proxy, RegistrationId, SlotId, WaitId,
-    WindowMessage,
+    CallId, CallRequest, Caller, Config, DocumentId, Effect, Input, Millis, Proxy, RegistrationId, SlotId,
+    TopPageNames, Verdict, WaitId, WindowMessage,
 };
 
 pub const SITE: &str = "https://site.example";
@@ -32,6 +32,10 @@ pub fn threw(error: Value) -> Reply<Value> {
 
 pub fn register(registration: u32, tool: &Value) -> Message {
     Message::Register { registration: RegistrationId(registration), descriptor: tool.to_string().into() }
+}
+
+pub fn consent(call: CallId, granted: bool) -> Input<Value> {
+    Input::Consent { call, verdict: if granted { Verdict::Granted } else { Verdict::Denied(None) } }
 }
 
 pub fn withdraw(registration: u32) -> Message {
@@ -60,6 +64,9 @@ pub struct Page {
     /// Registrations that the top page has not answered. It answers at once unless `is_slow`.
     pub unanswered: Vec<SlotId>,
     pub is_slow: bool,
+    /// The names on the top page that are not this proxy's.
+    pub foreign: TopPageNames,
+    is_being_read: bool,
     /// The most tools and bytes that the top page ever held.
     pub peak: (usize, usize),
     pub ports: BTreeSet<DocumentId>,
@@ -86,13 +93,15 @@ impl Page {
         (page, document)
     }
 
-    fn with(config: Config) -> Self {
+    pub fn with(config: Config) -> Self {
         let mut page = Self {
             proxy: Proxy::new(config, TOKEN, 0.0),
             now: 0.0,
             top: BTreeMap::new(),
             unanswered: Vec::new(),
             is_slow: false,
+            foreign: TopPageNames { host: Some(Vec::new()), other_proxies: Vec::new() },
+            is_being_read: false,
             peak: (0, 0),
             ports: BTreeSet::new(),
             results: BTreeMap::new(),
@@ -114,6 +123,9 @@ impl Page {
         while let Some(effect) = self.proxy.next_effect() {
             self.apply(effect.clone());
             self.effects.push(effect);
+        }
+        if std::mem::take(&mut self.is_being_read) {
+            self.handle(Input::TopPageRead(self.foreign.clone()));
         }
         if !self.is_slow && !self.unanswered.is_empty() {
             for slot in std::mem::take(&mut self.unanswered) {
@@ -141,10 +153,27 @@ impl Page {
             Effect::Settle { call, value } => {
                 assert!(self.results.insert(call, value).is_none(), "{call:?} settled twice")
             }
+            Effect::ReadTopPage => self.is_being_read = true,
             Effect::Wake(time) => self.wake = Some(time),
             Effect::Finish => self.wake = None,
             _ => {}
         }
+    }
+
+    /// The host's own tools are now these.
+    pub fn host_has(&mut self, names: &[&str]) {
+        self.foreign.host = Some(names.iter().map(|name| name.to_string()).collect());
+        self.top_page_changes();
+    }
+
+    pub fn other_proxy_has(&mut self, names: &[&str]) {
+        self.foreign.other_proxies = names.iter().map(|name| name.to_string()).collect();
+        self.top_page_changes();
+    }
+
+    fn top_page_changes(&mut self) {
+        self.handle(Input::TopPageChanged);
+        self.pass(100.0);
     }
 
     /// Lets time pass, waking the proxy only when it asked to be.
@@ -241,6 +270,20 @@ impl Page {
             Some(Value::Null) => "ok".into(),
             Some(error) => format!("{}/{}", text(&error["code"]), text(&error["outcome"])),
         }
+    }
+
+    /// What `authorize` was asked about a call.
+    pub fn asked(&self, wanted: CallId) -> &Value {
+        let asked = self.effects.iter().rev().find_map(|effect| match effect {
+            Effect::Authorize { call, request } if *call == wanted => Some(request),
+            _ => None,
+        });
+        asked.expect("authorize was not asked")
+    }
+
+    /// The slot in which a name is on the top page.
+    pub fn slot_of(&self, name: &str) -> SlotId {
+        *self.top.iter().find(|(_, descriptor)| descriptor["name"] == name).expect("it is not on the top page").0
     }
 
     /// The documents that were told to run a call.

@@ -23,11 +23,15 @@ fn every_guest_message_is_read_as_it_is_written() {
         Reply::Unserializable,
         Reply::Missing,
         Reply::TimedOut,
+        Reply::TooLarge,
+        Reply::Submitted,
+        Reply::PageLeft,
     ];
     let notes = [
         Note::Rejected { name: text("a"), member: text("b"), error: text("c"), message: text("d") },
         Note::Legacy { api: text("a") },
-        Note::Form { name: text("a") },
+        Note::Form { name: text("a"), attribute: text("b") },
+        Note::Frame { frame: text("a") },
     ];
     let messages = [
         register(1, &tool("a")),
@@ -39,6 +43,8 @@ fn every_guest_message_is_read_as_it_is_written() {
         Message::Leaving { leaving: true },
         Message::Moved { url: text(SITE) },
         Message::Note { note: notes[0].clone() },
+        Message::Behind,
+        Message::Dismissed,
         GOODBYE,
     ];
     assert_covers::<Reply<String>>(&json!(replies));
@@ -56,7 +62,7 @@ fn every_handshake_is_read_as_it_is_written() {
         Handshake::Probe,
         Handshake::Knock,
         Handshake::Invite { proxy: 1 },
-        Handshake::Hello { proxy: 2, url: SITE.into() },
+        Handshake::Hello { proxy: 2, url: SITE.into(), status: Some(404) },
         Handshake::Unlisted { proxy: 3 },
     ];
     assert_covers::<Handshake>(&json!(messages));
