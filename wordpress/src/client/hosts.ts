@@ -18,7 +18,7 @@ export const admittedHosts = (): string[] => (guest()?.hosts() ?? []).filter((ho
 
 export async function confirmHosts(maxAgeMs = HOSTS_FRESH_MS): Promise<void> {
   const admitted = admittedHosts();
-  if (admitted.length === 0 || performance.now() < maxAgeMs) return;
+  if (admitted.length === 0 || Date.now() - performance.timeOrigin < maxAgeMs) return;
   // A site that has crashed cannot answer, and its error page must stay readable.
   const session = await recentSession(maxAgeMs).catch(() => undefined);
   if (session && !admitted.every((host) => session.hosts.includes(host))) throw hostRefused();
