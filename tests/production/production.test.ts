@@ -64,8 +64,8 @@ test("a host on a sibling subdomain shares the login of the site's own tab", asy
     await wp.goto(path);
     await expectWorking(wp, 'editor');
   }
-  const overridden = { url: '/wp-json/', headers: { 'X-HTTP-Method-Override': 'GET' } };
-  expect(await wp.call('playground_request', overridden)).toMatchObject({ httpStatusCode: 403 });
+  const overridden = async () => (await fetch('/wp-json/', { headers: { 'X-HTTP-Method-Override': 'GET' } })).status;
+  expect(await wp.frame.evaluate(overridden)).toBe(403);
 
   // The block editor saves with that header, for a person too.
   await wp.start('editor', '/wp-admin/post-new.php');

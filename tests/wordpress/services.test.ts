@@ -154,3 +154,49 @@ test("elsewhere has this user's tools of other kinds of page", async ({ wp }) =>
   await wp.start('visitor', '/wp-login.php', { editor: '1' });
   expect(await elsewhere()).toEqual({ 'probe__for-visitors': [wp.url] });
 });
+
+test('a request cannot run another route or method than it shows', async ({ wp }) => {
+  await wp.start('editor', '/');
+  const route = '/wp-abilities/v1/abilities/probe/null/run';
+  const posts = `${wp.url}wp-json/wp/v2/posts`;
+  const typed = (type: string, body: string) => ({ url: posts, body, headers: { 'Content-Type': type } });
+  const form = typed('application/x-www-form-urlencoded', `rest.route=${route}`);
+  const spellings = [
+    'rest_route',
+    'rest.route',
+    'rest+route',
+    '+rest_route',
+    'rest[route',
+    'rest%5Froute',
+    'rest_route%00x',
+  ];
+  const routes = [
+    ...spellings.map((name) => ({ url: `${posts}?${name}=${route}` })),
+    ...spellings.map((name) => ({ url: `${wp.url}?rest_route=/wp/v2/posts&${name}=${route}` })),
+    { url: `${wp.url}index.php/wp-json/wp/v2/posts?rest_route=${route}` },
+    form,
+    { ...form, body: btoa(form.body), bodyEncoding: 'base64' },
+    typed(
+      'multipart/form-data; boundary=b',
+      `--b\r\nContent-Disposition: form-data; name=rest_route\r\n\r\n${route}\r\n--b--`,
+    ),
+  ];
+  const methods = [
+    ...['_method', '.method', '+_method'].map((name) => ({ url: `${posts}/1?${name}=DELETE` })),
+    ...['X-HTTP-Method-Override', 'x_http_method_override'].map((name) => ({
+      url: `${posts}/1`,
+      headers: { [name]: 'DELETE' },
+    })),
+  ];
+  for (const [part, requests] of Object.entries({ route: routes, method: methods })) {
+    for (const request of requests) {
+      await expect(wp.service('request', { method: 'POST', ...request }), request.url).rejects.toThrow(
+        `hides its real ${part}`,
+      );
+    }
+  }
+  expect(await wp.probe('runs')).toBe(0);
+  const plain = { method: 'POST', url: `${wp.url}?rest_route=${route}&payment_method=card`, body: { rest_route: '/' } };
+  expect(await wp.service('request', plain)).toMatchObject({ httpStatusCode: 200 });
+  expect(await wp.probe('runs')).toBe(1);
+});

@@ -19,6 +19,7 @@ add_action( 'wp_loaded', __NAMESPACE__ . '\refuse_unlisted_hosts', PHP_INT_MIN )
 add_filter( 'rest_pre_dispatch', __NAMESPACE__ . '\take_input_from_body', PHP_INT_MIN, 3 );
 
 if ( isset( $_SERVER['HTTP_X_TOOLHOIST_REDIRECT'] ) ) {
+	add_action( 'plugins_loaded', __NAMESPACE__ . '\refuse_route_in_form', PHP_INT_MIN );
 	header_register_callback( __NAMESPACE__ . '\report_redirect' );
 }
 
@@ -28,10 +29,29 @@ if ( isset( $_SERVER['HTTP_X_TOOLHOIST_REDIRECT'] ) ) {
 function refuse_unlisted_hosts(): void {
 	$acting = entries( sanitize_text_field( wp_unslash( $_SERVER['HTTP_X_TOOLHOIST_HOSTS'] ?? '' ) ) );
 	if ( $acting && array_diff( $acting, allowed_hosts() ) ) {
-		nocache_headers();
-		header( 'X-Toolhoist-Refused: host' );
-		wp_send_json( array( 'code' => 'toolhoist_host_refused' ), 403 );
+		refuse( 'host' );
 	}
+}
+
+/**
+ * Refuses a form that names a REST route. WordPress would run that one, and not the one that the host approved.
+ */
+function refuse_route_in_form(): void {
+	// phpcs:ignore WordPress.Security.NonceVerification -- It only refuses.
+	if ( isset( $_POST['rest_route'] ) ) {
+		refuse( 'route' );
+	}
+}
+
+/**
+ * Ends a request of the client's, which words the reason.
+ *
+ * @param string $reason `host` or `route`.
+ */
+function refuse( string $reason ): void {
+	nocache_headers();
+	header( "X-Toolhoist-Refused: $reason" );
+	wp_send_json( array( 'refused' => $reason ), 403 );
 }
 
 /**

@@ -1,6 +1,7 @@
 // The one client behind Abilities and `playground_request`: the nonce, its refresh, and redirects.
 
 import { toolError } from '../failure.js';
+import { disguised } from './disguises.js';
 import { admittedHosts, hostRefused } from './hosts.js';
 import { parseJson } from './json.js';
 import { currentSession, refreshSession } from './session.js';
@@ -101,7 +102,9 @@ async function exchange(request: Outgoing, nonce?: string): Promise<Reply> {
       'The web server redirected the request. It was not followed, since it may leave the site.',
     );
   }
-  if (headers.has('X-Toolhoist-Refused')) {
+  const refused = headers.get('X-Toolhoist-Refused');
+  if (refused === 'route') throw disguised(refused);
+  if (refused) {
     // This brings the new list, and with it the end of that host's tools.
     await refreshSession().catch(() => {});
     throw hostRefused();

@@ -2,6 +2,7 @@
 // The frame's half of `playground_request`. The proxy has judged the URL, and judges the one that comes back.
 
 import type { Cancellable, SiteRequest } from '../contract.js';
+import { refuseDisguises } from './disguises.js';
 import { isRead, send, textOf } from './http.js';
 import { recheckSession } from './session.js';
 import { isRest, withRealRestRoot } from './urls.js';
@@ -14,6 +15,7 @@ export async function request(given: SiteRequest, { signal }: Cancellable = {}) 
   const url = withRealRestRoot(new URL(given.url));
   const method = readMethod(given.method ?? 'GET');
   const headers = readHeaders(given.headers ?? {});
+  refuseDisguises(new URL(given.url), headers);
   const body = isBase64(given.bodyEncoding)
     ? readBytes(given.body ?? '', headers)
     : readBody(given.body ?? '', headers, isRest(url));
