@@ -1,3 +1,5 @@
+/// <reference path="./php/php.d.ts" />
+
 import { FramedSandbox } from './sandbox.js';
 import { State } from './state.js';
 import type { Sandbox, SandboxOptions } from './types.js';

@@ -1,6 +1,7 @@
 /** Our WordPress, in the shape that Playground's steps command. */
 
 import { createHash } from 'node:crypto';
+import { stripVTControlCharacters } from 'node:util';
 import type { PHPResponse, PHPRunOptions } from '@php-wasm/universal';
 import { DOCUMENT_ROOT } from '../../sandbox/layout.js';
 import blueprintScript from '../../sandbox/php/blueprint.php';
@@ -16,7 +17,12 @@ const OWN_CONSTANTS = ['WP_HOME', 'WP_SITEURL', 'TOOLHOIST_ALLOWED_HOSTS'];
 /** These steps go on after a failure, and only print or log it. */
 const QUIET_FAILURES: Record<string, (response: PHPResponse) => string | undefined> = {
   runSql: ({ errors }) => /WordPress database error (.*?) (for query|made by) /s.exec(textOf(errors))?.[1],
-  importWxr: ({ text }) => /(Failed to import|Sorry, there has been an error).*?(?=<br|<\/p>)/.exec(text)?.[0],
+  importWxr({ text, errors }) {
+    if (errors.includes('Cannot use object of type WP_Error as array')) return 'Its file is not a WXR export.';
+    // An unknown author's posts go to the administrator, which is no failure.
+    const line = /(Failed to import(?! author)|Sorry, there has been an error).*?(?=<br|<\/p>)/.exec(text)?.[0];
+    return line && textOf(line).replace(/&#(\d+);/g, (_, code) => String.fromCodePoint(code));
+  },
 };
 
 export function asPlayground(wordpress: WordPress, facts: Facts, step = ''): object {
@@ -42,10 +48,10 @@ export function asPlayground(wordpress: WordPress, facts: Facts, step = ''): obj
       if (IMPORT_FILE && FETCH_ATTACHMENTS === 'true') await fetchAttachments(wordpress, IMPORT_FILE);
       const { response, fatal } = await wordpress.run(options);
       const stopped = response.exitCode !== 0 || response.httpStatusCode >= 400;
-      const failure = fatal ?? QUIET_FAILURES[step]?.(response);
-      if (failure) throw new Error(fatal ?? textOf(failure));
+      const failure = QUIET_FAILURES[step]?.(response) ?? fatal;
+      if (failure) throw new Error(failure);
       if (!stopped) return response;
-      const said = /^Error: .*/ms.exec(response.errors)?.[0] ?? textOf(response.text);
+      const said = /^Error: .*/ms.exec(stripVTControlCharacters(response.errors))?.[0] ?? textOf(response.text);
       throw new Error(said.trim().slice(-1000) || `PHP ended with the code ${response.exitCode}.`);
     },
   };

@@ -20,12 +20,10 @@ function shareCookies(): void {
   const jar = new CookieJar(JSON.parse(decodeURIComponent(script.dataset.cookies ?? '[]')));
   channel.onmessage = ({ data }: MessageEvent<PageNews>) => 'cookies' in data && jar.set(data.cookies);
   Object.defineProperty(Document.prototype, 'cookie', {
-    get: () => jar.header(location.pathname),
+    get: () => jar.header(location.pathname, 'script'),
     set(text: string) {
       const cookie = parseCookie(String(text), location.pathname);
-      if (!cookie || cookie.httpOnly) return;
-      jar.set([cookie]);
-      tell({ cookies: [cookie] });
+      if (cookie && jar.setFromScript(cookie)) tell({ cookies: [cookie] });
     },
   });
 }

@@ -33,10 +33,11 @@ export class CookieJar {
     for (const cookie of cookies) this.#cookies.set(keyOf(cookie), cookie);
   }
 
-  /** A script cannot replace a cookie that it may not read. */
-  setFromScript(cookies: Cookie[]): void {
-    const hidden = new Set(this.all.filter(({ httpOnly }) => httpOnly).map(keyOf));
-    this.set(cookies.filter((cookie) => !hidden.has(keyOf(cookie))));
+  /** A script can neither make nor replace a cookie that it may not read. Returns whether it was set. */
+  setFromScript(cookie: Cookie): boolean {
+    const isHidden = cookie.httpOnly || this.all.some((known) => known.httpOnly && keyOf(known) === keyOf(cookie));
+    if (!isHidden) this.set([cookie]);
+    return !isHidden;
   }
 
   get all(): Cookie[] {
@@ -44,8 +45,9 @@ export class CookieJar {
   }
 
   /** The `Cookie` header for a request, with longer paths first as browsers send it. */
-  header(requestPath: string): string {
+  header(requestPath: string, reader: 'server' | 'script' = 'server'): string {
     return this.all
+      .filter(({ httpOnly }) => reader === 'server' || !httpOnly)
       .filter(({ path }) => requestPath === path || requestPath.startsWith(path.endsWith('/') ? path : `${path}/`))
       .sort((a, b) => b.path.length - a.path.length)
       .map(({ name, value }) => `${name}=${value}`)
@@ -58,5 +60,9 @@ export class CookieJar {
     return new URLSearchParams(`value=${cookie?.value ?? ''}`).get('value')?.split('|')[0]?.trim() || null;
   }
 }
+
+/** What a page is told: that an `HttpOnly` cookie exists, but not its value. */
+export const forPages = (cookies: Cookie[]) =>
+  cookies.map((cookie) => (cookie.httpOnly ? { ...cookie, value: '' } : cookie));
 
 const keyOf = ({ name, path }: Cookie) => `${name};${path}`;

@@ -5,15 +5,15 @@ import { type KeptSite, Store } from './store.js';
 
 export class Keeper {
   readonly #store: Store;
-  #writing: Promise<void> = Promise.resolve();
-  #next?: Promise<void>;
+  #waiting?: [KeptSite, Layer];
+  /** Resolves once all that was given to `save` has been written, or could not be. */
+  saved: Promise<void> = Promise.resolve();
   /** Why saving fails, for as long as it does. */
   notice?: string;
 
-  /** `current` gives the site as it is now. `notify` gets nothing once saving works again. */
+  /** `notify` gets nothing once saving works again. */
   constructor(
     url: string,
-    readonly current: () => [KeptSite, Layer],
     readonly notify: (notice?: string) => void,
   ) {
     this.#store = new Store(url);
@@ -23,14 +23,10 @@ export class Keeper {
     return this.#store.read(url).catch((error) => void this.#fail(error));
   }
 
-  /** Resolves once the site as it is now has been written, or could not be. */
-  save(): Promise<void> {
-    this.#next ??= this.#writing.then(() => {
-      this.#next = undefined;
-      this.#writing = this.#write();
-      return this.#writing;
-    });
-    return this.#next;
+  /** Of the states that come during a write, only the last is written. */
+  save(site: KeptSite, layer: Layer): void {
+    this.#waiting = [site, layer];
+    this.saved = this.saved.then(() => this.#write());
   }
 
   /** A store that cannot be cleared cannot be written either, which is reported. */
@@ -39,8 +35,11 @@ export class Keeper {
   }
 
   async #write(): Promise<void> {
+    const waiting = this.#waiting;
+    this.#waiting = undefined;
+    if (!waiting) return;
     try {
-      await this.#store.write(...this.current());
+      await this.#store.write(...waiting);
       if (this.notice) this.notify();
       this.notice = undefined;
     } catch (error) {

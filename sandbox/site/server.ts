@@ -87,8 +87,12 @@ export class Server {
     const resolved = (name: string, value: string) => (name === 'location' && URL.parse(value, url)?.href) || value;
     return {
       status: fatal && response.bytes.length === 0 ? 500 : response.httpStatusCode,
+      // Chromium keeps only the first of a made-up response's repeated headers.
       headers: Object.entries(response.headers).flatMap(([name, values]) =>
-        values.map((value): [string, string] => [name, resolved(name, value).replace(/[^\0-\xff]+/g, encodeURI)]),
+        (name === 'set-cookie' ? values : [values.join(', ')]).map((value): [string, string] => [
+          name,
+          resolved(name, value).replace(/[^\0-\xff]+/g, encodeURI),
+        ]),
       ),
       body: response.bytes as Uint8Array<ArrayBuffer>,
     };

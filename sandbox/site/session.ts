@@ -2,7 +2,7 @@
 
 import { type Cookie, type PageNews, pagesChannel, type SiteRequest, type SiteResponse } from '../layout.js';
 import type { Login, User } from '../types.js';
-import { CookieJar, parseCookie } from './cookies.js';
+import { CookieJar, forPages, parseCookie } from './cookies.js';
 import type { WordPress } from './wordpress.js';
 
 export class Session {
@@ -19,17 +19,13 @@ export class Session {
     this.#pages.onmessage = ({ data }: MessageEvent<PageNews>) => {
       if ('unsupported' in data)
         return wordpress.onLog([{ level: 'unsupported', message: data.unsupported, url: data.url }]);
-      this.#jar.setFromScript(data.cookies);
+      for (const cookie of data.cookies) this.#jar.setFromScript(cookie);
       this.onScriptCookie();
     };
   }
 
   get cookies(): Cookie[] {
     return this.#jar.all;
-  }
-
-  get scriptCookies(): Cookie[] {
-    return this.cookies.filter(({ httpOnly }) => !httpOnly);
   }
 
   /** The `Cookie` header of the front page. */
@@ -75,9 +71,7 @@ export class Session {
   #remember(headers: string[], requestPath: string): void {
     const cookies = headers.flatMap((header) => parseCookie(header, requestPath) ?? []);
     this.#jar.set(cookies);
-    // To a script, a cookie that becomes HttpOnly is gone.
-    const visible = cookies.map((cookie) => (cookie.httpOnly ? { ...cookie, value: '', expires: 0 } : cookie));
-    this.#pages.postMessage({ cookies: visible } satisfies PageNews);
+    this.#pages.postMessage({ cookies: forPages(cookies) } satisfies PageNews);
     this.#noteUser();
   }
 

@@ -6,6 +6,7 @@ import type { Manifest } from '../manifest.js';
 import { isSamePlugin, pluginFromFile } from '../plugins/plugin.js';
 import type { State } from '../state.js';
 import type { Login, Problem, User } from '../types.js';
+import { forPages } from './cookies.js';
 import type { Facts } from './facts.js';
 import { difference, type Image, type Layer, layerOf, stack, without } from './image.js';
 import { Keeper, notKept } from './keeper.js';
@@ -50,7 +51,7 @@ export class Site {
   #pageScript = '';
   /** The prepared site at this tab's address, until a plugin changes. */
   #fresh?: { layer: Layer; facts: Facts };
-  #saved?: { image: Image; notes: string };
+  #lastKept?: { image: Image; notes: string };
   #queue: Promise<unknown> = Promise.resolve();
 
   constructor(setup: Setup) {
@@ -63,7 +64,7 @@ export class Site {
     const { manifest, siteUrl, keptUrl, isRemembered } = this.#setup;
     const notify = (notice?: string) => emit({ type: 'state', changes: { notice } });
     this.#emit = emit;
-    this.#keeper = new Keeper(siteUrl, () => this.#toKeep(), notify);
+    this.#keeper = new Keeper(siteUrl, notify);
     const [runtime, found, prepared, pageScript] = await Promise.all([
       this.#software.load((downloaded) => emit({ type: 'progress', stage: 'download', downloaded })),
       keptUrl ? this.#keeper.read(keptUrl) : undefined,
@@ -75,7 +76,7 @@ export class Site {
     this.#wordpress = new WordPress(runtime, new URL(siteUrl), (entries) => emit({ type: 'log', entries }));
     this.#server = new Server(this.#wordpress, manifest.packed);
     this.#session = new Session(this.#wordpress, (user) => emit({ type: 'state', changes: { user } }));
-    this.#session.onScriptCookie = () => this.#keep();
+    this.#session.onScriptCookie = () => this.#inTurn(async () => {});
 
     const kept = found?.identity === manifest.identity ? found : undefined;
     if (kept) await this.#resume(kept);
@@ -89,7 +90,8 @@ export class Site {
       replies.postMessage(response);
       replies.close();
     };
-    this.#keeper.clearOldSites().then(() => this.#keep());
+    this.#keeper.clearOldSites();
+    this.#keep();
     this.#software.downloads.keepOnly(manifest);
     return kept !== undefined;
   }
@@ -141,7 +143,7 @@ export class Site {
   refreshPlugins(): Promise<boolean> {
     return this.#command(async () => {
       const { disk } = this.#wordpress.runtime;
-      const own = difference(this.#software.base, disk.image);
+      const own = this.#ownLayer();
       const changed = await this.#software.refresh();
       if (changed.length > 0) this.#fresh = undefined;
       disk.image = stack(
@@ -158,7 +160,7 @@ export class Site {
     else {
       const { layer, notes } = prepared ?? (await this.#software.preparedSite());
       await this.#load(layer, notes);
-      this.#fresh = { layer: this.#toKeep()[1], facts: structuredClone(this.#facts) };
+      this.#fresh = { layer: this.#ownLayer(), facts: structuredClone(this.#facts) };
     }
     const { log } = this.#facts;
     if (log.length > 0) this.#emit({ type: 'log', entries: log });
@@ -220,9 +222,8 @@ export class Site {
       response = await this.#inTurn(() =>
         this.#session.exchange(request, (cookie) => this.#server.run(route, request, cookie)),
       );
-      const saved = this.#keep();
       // Whoever is told that a change was made may reload at once.
-      if (request.method !== 'GET') await saved;
+      if (request.method !== 'GET') await this.#keeper.saved;
     }
     if (!request.isNavigation) return response;
     const isDownload = response.headers.some(
@@ -230,37 +231,33 @@ export class Site {
     );
     if (isDownload || response.status === 204) this.#emit({ type: 'stayed' });
     if (isDownload) return response;
-    const cookies = encodeURIComponent(JSON.stringify(this.#session.scriptCookies));
+    const cookies = encodeURIComponent(JSON.stringify(forPages(this.#session.cookies)));
     return withScript(response, `<script data-cookies="${cookies}">${this.#pageScript}</script>`);
   }
 
-  /** There is one PHP process. */
+  /** There is one PHP process. The site is saved between turns, when it is whole. */
   #inTurn<Result>(task: () => Promise<Result>): Promise<Result> {
-    const result = this.#queue.then(task);
+    const result = this.#queue.then(task).finally(() => this.#keep());
     this.#queue = result.catch(() => {});
     return result;
   }
 
   #command<Result>(task: () => Promise<Result>): Promise<Result> {
-    return this.#inTurn(task).finally(() => this.#keep());
+    return this.#inTurn(task).finally(() => this.#keeper.saved);
   }
 
   /** Most requests change nothing. */
-  async #keep(): Promise<void> {
+  #keep(): void {
     const { image } = this.#wordpress.runtime.disk;
-    const notes = JSON.stringify([this.#session.cookies, this.#facts.plugins]);
-    if (this.#saved?.image === image && this.#saved.notes === notes) return;
-    this.#saved = { image, notes };
-    await this.#keeper.save();
+    const { cookies } = this.#session;
+    const notes = JSON.stringify([cookies, this.#facts.plugins]);
+    if (this.#lastKept?.image === image && this.#lastKept.notes === notes) return;
+    this.#lastKept = { image, notes };
+    const { identity } = this.#setup.manifest;
+    this.#keeper.save({ identity, facts: structuredClone(this.#facts), cookies, usedAt: Date.now() }, this.#ownLayer());
   }
 
-  #toKeep(): [KeptSite, Layer] {
-    const site = {
-      identity: this.#setup.manifest.identity,
-      facts: this.#facts,
-      cookies: this.#session.cookies,
-      usedAt: Date.now(),
-    };
-    return [site, difference(this.#software.base, this.#wordpress.runtime.disk.image)];
+  #ownLayer(): Layer {
+    return difference(this.#software.base, this.#wordpress.runtime.disk.image);
   }
 }
