@@ -31,7 +31,7 @@ test('the built-ins drive a nested site in a subfolder, also from a page with no
     tools: [],
     note: expect.stringContaining('No page answered'),
   });
-  expect(await currentUrl()).toMatchObject(failure('unavailable', 'not_run'));
+  expect(await currentUrl()).toEqual({ url: '/json', note: expect.stringContaining('p_playground_request') });
   expect(await navigate('/')).toEqual({ url: '/', status: 200, tools: ['p_home'] });
 
   expect(await navigate('/../elsewhere')).toMatchObject(failure('denied', 'not_run'));
@@ -85,3 +85,63 @@ for (const where of ['host', 'site']) {
     expect(await invoke('go', first)).toMatchObject({ status: 'Completed', output: { went: true } });
   });
 }
+
+const OBJECTIONS = {
+  preventDefault: () => addEventListener('beforeunload', (event) => event.preventDefault()),
+  returnValue: () => addEventListener('beforeunload', (event) => (event.returnValue = 'Unsaved')),
+  onbeforeunload: () => (window.onbeforeunload = () => 'Unsaved'),
+};
+
+for (const [way, object] of Object.entries(OBJECTIONS)) {
+  test(`a page that objects by ${way} is left only with discard, and shows no dialog`, async ({ stage, web, page }) => {
+    const dialogs = [];
+    page.on('dialog', (dialog) => dialogs.push(dialog.type()) && dialog.dismiss());
+    const [url, path] = [web.sitePage(object, { body: '<input>' }), web.sitePage(() => tool('arrived'))];
+    await stage.open(url, { builtins: { siteUrl: web.site.url } });
+    for (const isTouched of [false, true]) {
+      if (isTouched) await stage.frame(url).locator('input').pressSequentially('draft');
+      expect(await stage.agentJson('playground_navigate', { path })).toMatchObject(
+        failure('unsaved_changes', 'not_run'),
+      );
+    }
+    expect(await stage.frame(url).locator('input').inputValue()).toBe('draft');
+    expect(await stage.agentJson('playground_navigate', { path, discard: true })).toMatchObject({ tools: ['arrived'] });
+    expect(dialogs).toEqual([]);
+  });
+}
+
+test('a tool of a page that was seen, or that the map names, is found and called in one step', async ({
+  stage,
+  web,
+}) => {
+  const late = (name) => setTimeout(tool, 300, name, ({ n }) => `${name} ${n}`, { inputSchema: { type: 'object' } });
+  const [seen, mapped] = ['seen', 'mapped'].map((name) => new URL(web.sitePage(late, { argument: name })).pathname);
+  const map = {
+    format: 'toolhoist-map',
+    version: 1,
+    tools: [{ name: 'mapped', description: 'From the map', pages: [{ path: mapped }] }],
+  };
+  await stage.open(`${web.site.url}${seen}?_wpnonce=0a1b2c3d4e`, { builtins: { siteUrl: web.site.url }, map });
+  await expect.poll(() => stage.statuses()).toEqual({ seen: 'mirrored' });
+  await stage.goto(web.sitePage());
+  expect(await stage.agentJson('playground_list_site_tools')).toEqual({
+    tools: [],
+    total: 0,
+    elsewhere: [
+      { name: 'seen', description: 'The tool seen', pages: [seen] },
+      { name: 'mapped', description: 'From the map', pages: [mapped] },
+    ],
+  });
+  for (const [tool, page] of Object.entries({ seen, mapped }))
+    expect(await stage.agentCall('playground_call_site_tool', { tool, page, arguments: { n: 1 } })).toBe(`${tool} 1`);
+});
+
+test('a response is never cut inside a character', async ({ stage, web }) => {
+  const service = () => (window[Symbol.for('toolhoist.request')] = ({ url }) => ({ url, text: 'a𝄞𝄞' }));
+  await stage.open(web.sitePage(service), { builtins: { siteUrl: web.site.url } });
+  expect(await stage.agentJson('playground_request', { url: '/', maxLength: 4 })).toMatchObject({
+    text: 'a𝄞',
+    length: 5,
+    truncated: true,
+  });
+});

@@ -82,7 +82,7 @@ test('every reason and code of the core is in troubleshooting', () => {
   const declared = (name: string) =>
     JSON.parse(`[${types.split(`type ${name} = `)[1].split(';')[0].replaceAll('|', ',')}]`);
   const all = ['Reason', 'FailureCode', 'RefusalReason'].flatMap(declared);
-  expect(all).toHaveLength(23);
+  expect(all).toHaveLength(24);
   expect(all.filter((name) => !read('docs/troubleshooting.md').includes(`| \`${name}\` |`))).toEqual([]);
 });
 

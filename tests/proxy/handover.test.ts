@@ -3,7 +3,9 @@
 import { bundle } from '../support/bundle.js';
 import { expect, gate, script, test } from '../support/stage.js';
 
-const BUILTINS = ['playground_get_current_url', 'playground_navigate', 'playground_request'];
+const BUILTINS = ['call_site_tool', 'get_current_url', 'list_site_tools', 'navigate', 'read_page', 'request'].map(
+  (name) => `playground_${name}`,
+);
 const ALL = ['a', 'A', ...BUILTINS].sort();
 const DEFINE = '<script type="module" src="/dist/element.js"></script>';
 

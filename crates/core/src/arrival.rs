@@ -14,7 +14,7 @@ pub(crate) struct Arrival {
     status: Option<u32>,
     tools: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    note: Option<&'static str>,
+    note: Option<String>,
 }
 
 impl Arrival {
@@ -22,7 +22,7 @@ impl Arrival {
     pub fn new<V: PageValue>(
         url: Option<String>,
         page: Option<&Document<V>>,
-        note: Option<&'static str>,
+        note: Option<String>,
         scene: &Scene<V>,
     ) -> Self {
         let callable = scene.catalogue.tools().filter(|(_, tool)| tool.is_callable());

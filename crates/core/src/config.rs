@@ -48,6 +48,10 @@ impl Config {
         require("timeoutMs", timeout > 0.0 && timeout <= LONGEST_TIMEOUT)?;
         require("authorize", given.get("authorize").is_none_or(|authorize| authorize.kind() == Kind::Function))?;
         require("signal", given.get("signal").is_none_or(|signal| signal.get_bool("aborted").is_some()))?;
+        require("map", given.get("map").is_none_or(|map| is_tool_map(&map)))?;
+        if options.map.is_some() && options.builtins.is_none() {
+            return Err(must_be("map", "left out without builtins, since no agent could open its pages"));
+        }
         Ok(Self {
             site: options.builtins.map(|builtins| site::<V>(&builtins.site_url, &origins)).transpose()?,
             origins,
@@ -75,6 +79,12 @@ impl Config {
 
 fn require(option: &str, is_right: bool) -> Result<(), String> {
     if is_right { Ok(()) } else { Err(wrong(option)) }
+}
+
+fn is_tool_map(map: &impl PageValue) -> bool {
+    map.get_text("format", 16).as_deref() == Some("toolhoist-map")
+        && map.get_u32("version") == Some(1)
+        && map.get("tools").is_some_and(|tools| tools.kind() == Kind::List)
 }
 
 fn each(list: &[String], read: fn(&str) -> Option<String>) -> Option<Vec<String>> {

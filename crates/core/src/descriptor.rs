@@ -44,7 +44,16 @@ impl<V: PageValue> Descriptor<V> {
 
     /// All that is known of a tool whose descriptor was not kept.
     pub(crate) fn named(name: &str) -> Self {
-        Self { name: V::of(name), ..Self::pick(&V::empty_object()) }
+        Self::pick(&V::empty_object()).renamed(name)
+    }
+
+    pub(crate) fn renamed(self, name: &str) -> Self {
+        Self { name: V::of(name), ..self }
+    }
+
+    /// The description and the input's schema.
+    pub(crate) fn into_summary(self) -> (V, Option<V>) {
+        (self.description, self.input_schema)
     }
 
     pub(crate) fn to_text(&self) -> Option<V> {
@@ -63,10 +72,11 @@ impl<V: PageValue> Descriptor<V> {
         self
     }
 
-    /// Whether each word of `query` is in the name, the title or the description.
-    pub(crate) fn matches(&self, query: &str) -> bool {
-        let texts = [Some(&self.name), self.title.as_ref(), Some(&self.description)];
-        query.split_ascii_whitespace().all(|word| texts.iter().flatten().any(|text| text.mentions(word)))
+    /// How well this matches, if each word of `query` is in the name, the title or the description, which count in that order.
+    pub(crate) fn score(&self, query: &str) -> Option<usize> {
+        let texts = [Some(&self.description), self.title.as_ref(), Some(&self.name)];
+        let weight = |word| texts.iter().rposition(|text| text.is_some_and(|text| text.mentions(word)));
+        query.split_ascii_whitespace().map(weight).sum()
     }
 
     fn flaw(&self, name: &str, policy: &NamePolicy) -> Option<&'static str> {

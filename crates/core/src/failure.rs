@@ -25,6 +25,8 @@ pub enum FailureCode {
     UnknownTool,
     /// The host said no, or the URL is outside the site.
     Denied,
+    /// The open page objects to being left.
+    UnsavedChanges,
     /// Too many calls are pending.
     Busy,
     /// A built-in cannot work on this page.

@@ -29,6 +29,14 @@ impl PageValue for Value {
         Some(self.as_str()?.chars().take(length).collect())
     }
 
+    fn cut(&self, length: usize) -> Self {
+        self.excerpt(length).unwrap_or_default().into()
+    }
+
+    fn length(&self) -> usize {
+        self.as_str().map_or(0, |text| text.chars().count())
+    }
+
     fn mentions(&self, part: &str) -> bool {
         self.as_str().is_some_and(|text| text.to_lowercase().contains(&part.to_lowercase()))
     }

@@ -8,6 +8,8 @@ pub const DOCUMENTS: usize = 64;
 pub const DESCRIPTOR_BYTES: usize = 256 * 1024;
 /// UTF-8 bytes in all the descriptors together.
 pub const ALL_DESCRIPTOR_BYTES: usize = 16 * 1024 * 1024;
+/// UTF-8 bytes in the descriptors that are remembered of other pages, of which there may be [`TOOLS`].
+pub const REMEMBERED_BYTES: usize = 8 * 1024 * 1024;
 /// Where a guest cuts a descriptor, in characters. It leaves room to say how far past the limit most are.
 pub const DESCRIPTOR_CUT: usize = 4 * DESCRIPTOR_BYTES;
 /// Nested lists and objects in one descriptor, itself included.

@@ -33,6 +33,9 @@ pub struct Options {
     /// An `AbortSignal`, which stays with the embedder.
     #[cfg_attr(feature = "types", ts(skip))]
     pub signal: Option<IgnoredAny>,
+    /// A tool map, which the embedder passes on as [`Input::Map`](crate::Input::Map).
+    #[cfg_attr(feature = "types", ts(skip))]
+    pub map: Option<IgnoredAny>,
 }
 
 /// Limits on what one proxy puts on the top page. Each may be `Infinity`.
@@ -81,6 +84,7 @@ pub(crate) fn wrong(option: &str) -> String {
         "trusted" | "recordPayloads" => "true or false",
         "authorize" => "a function",
         "signal" => "an AbortSignal",
+        "map" => "a parsed tool map, with the format toolhoist-map and the version 1",
         "builtins.siteUrl" => "an absolute http or https URL with no query",
         _ => "an object",
     };

@@ -3,6 +3,7 @@
 use crate::calls::{Calls, Interruption};
 use crate::catalogue::{Catalogue, ListedTool, Offer};
 use crate::documents::{Documents, Home};
+use crate::elsewhere::Memory;
 use crate::handshake::{Gate, Visit};
 use crate::journal::Journal;
 use crate::lists::Lists;
@@ -22,6 +23,7 @@ pub struct Proxy<V> {
     documents: Documents<V>,
     lists: Option<Lists<V>>,
     catalogue: Catalogue<V>,
+    memory: Memory<V>,
     mirror: Mirror,
     calls: Calls<V>,
     waits: Waits,
@@ -35,11 +37,13 @@ impl<V: PageValue> Proxy<V> {
     /// Starts a proxy, which has effects at once. `token` tells it from other proxies of the page and is no secret.
     pub fn new(config: Config, token: u32, now: Millis) -> Self {
         let mut journal = Journal::new(now);
+        let (own, gateway) = own_tools::entries(&config);
         let mut proxy = Self {
             gate: Gate::open(config.origins.clone(), token, &mut journal),
             documents: Documents::new(&config),
             lists: None,
-            catalogue: Catalogue::new(&config, own_tools::builtins(&config), own_tools::gateway()),
+            catalogue: Catalogue::new(&config, own, gateway),
+            memory: Memory::new(),
             mirror: Mirror::new(&config, &mut journal),
             calls: Calls::new(&config),
             waits: Waits::new(config.timeout),
@@ -77,7 +81,7 @@ impl<V: PageValue> Proxy<V> {
 
     /// Every offered tool as plain data, in order of registration.
     pub fn tools(&self) -> V {
-        let scene = Scene::new(&self.config, &self.catalogue, &self.documents, &self.mirror);
+        let scene = self.scene();
         V::of(&self.catalogue.tools().map(|(_, tool)| scene.listed(tool)).collect::<Vec<ListedTool<V>>>())
     }
 
@@ -108,12 +112,13 @@ impl<V: PageValue> Proxy<V> {
             Input::Wait(id) if self.is_detached => journal.emit(Effect::Settled(id)),
             _ if self.is_detached => {}
             Input::Port { .. } | Input::List(_) if self.mirror.lookout.knows_nothing() => self.early_inputs.push(input),
-            Input::FrameNavigating => self.documents.arrivals.frame_began_navigating(journal),
+            Input::FrameNavigating => self.documents.frame_navigating(journal),
             Input::FrameLoaded(leaf) => self.documents.frame_loaded(leaf, journal),
             Input::Window(message) => self.greet(message),
             Input::Port { document, data } => self.read_port(document, &data),
             Input::Guest { document, message } => self.hear(document, message),
             Input::List(list) => self.read_list(&list),
+            Input::Map(tools) => self.memory = Memory::from_hearsay(&tools, &self.config),
             Input::Cancel(call) => self.calls.cancel(call, journal),
             Input::Consent { call, verdict } => {
                 self.work_on_calls(|calls, scene, journal| calls.consented(call, verdict, scene, journal));
@@ -154,21 +159,28 @@ impl<V: PageValue> Proxy<V> {
         if self.mirror.update(&mut self.catalogue, &mut self.journal) {
             self.announce_change();
         }
-        if !is_call || self.is_quiet() {
-            self.work_on_calls(Calls::resume_parked);
+        let is_quiet = self.is_quiet();
+        if !is_call || is_quiet {
+            self.work_on_calls(|calls, scene, journal| calls.resume_parked(is_quiet, scene, journal));
         }
         if self.is_quiet() {
             self.waits.site_is_quiet(&self.documents, &mut self.journal);
         }
     }
 
+    /// Whether the site has loaded and its tools are on the top page.
     fn is_quiet(&self) -> bool {
-        Scene::new(&self.config, &self.catalogue, &self.documents, &self.mirror).is_quiet
+        !self.documents.is_loading() && self.mirror.is_up_to_date()
+    }
+
+    fn scene(&self) -> Scene<'_, V> {
+        let Self { config, catalogue, documents, memory, journal, .. } = self;
+        Scene { config, catalogue, documents, memory, now: journal.now() }
     }
 
     fn work_on_calls<T>(&mut self, work: impl FnOnce(&mut Calls<V>, &Scene<V>, &mut Journal<V>) -> T) -> T {
-        let scene = Scene::new(&self.config, &self.catalogue, &self.documents, &self.mirror);
-        let result = work(&mut self.calls, &scene, &mut self.journal);
+        let Self { config, catalogue, documents, memory, journal, calls, .. } = self;
+        let result = work(calls, &Scene { config, catalogue, documents, memory, now: journal.now() }, journal);
         for url in self.calls.take_navigations() {
             self.documents.navigate(url, &mut self.journal);
         }
@@ -180,11 +192,12 @@ impl<V: PageValue> Proxy<V> {
         match timer {
             Timer::FrameNavigation => self.documents.arrivals.frame_stopped_navigating(journal),
             Timer::Hello(hello) => self.documents.arrivals.give_up(hello, journal),
-            Timer::Leaving(document) => self.documents.set_leaving(document, false, journal),
+            Timer::Leaving(document) => self.documents.stay(document, journal),
             Timer::Pong(document) => {
                 if !self.calls.is_asking_person(document) && self.documents.fall_silent(document, late, journal) {
                     self.catalogue.suspend_document(document, journal);
                     journal.record(Event::Left { document, reason: Departure::Unresponsive });
+                    self.work_on_calls(|calls, scene, journal| calls.stop_consulting(document, scene, journal));
                 }
             }
             Timer::Reading => self.end_reading(),
@@ -192,6 +205,8 @@ impl<V: PageValue> Proxy<V> {
             Timer::Drain(document) => self.release(document, Departure::Replaced),
             Timer::Wait(wait) => self.waits.give_up(wait, journal),
             Timer::Hold => self.waits.give_up_hold(journal),
+            // Waking is all it takes: every parked call gets another look.
+            Timer::Retry(_) => {}
             Timer::Call(call) => {
                 if let Some(document) = self.work_on_calls(|calls, scene, journal| calls.time_out(call, scene, journal))
                 {
@@ -285,13 +300,14 @@ impl<V: PageValue> Proxy<V> {
             GuestMessage::Asking { call, began } => self.calls.asking(document, call, began, journal),
             GuestMessage::Pong { serial } => self.documents.ponged(document, serial),
             GuestMessage::Loading { loading } => self.documents.set_loading(document, loading, journal),
-            GuestMessage::Leaving { leaving } => {
-                self.documents.set_leaving(document, leaving, journal);
-                if !leaving {
-                    self.documents.arrivals.frame_stopped_navigating(journal);
-                }
+            GuestMessage::Leaving { leaving: true } => self.documents.set_leaving(document, true, journal),
+            GuestMessage::Leaving { leaving: false } => {
+                self.documents.stay(document, journal);
+                self.documents.arrivals.frame_stopped_navigating(journal);
             }
             GuestMessage::Moved { url } => {
+                // An app may have changed its tools just before its address, so this page is not taken as seen whole.
+                self.remember(document, false);
                 if self.documents.set_url(document, &url) {
                     self.catalogue.touch_document(document);
                 }
@@ -310,14 +326,30 @@ impl<V: PageValue> Proxy<V> {
         }
     }
 
+    /// Notes which tools the site's page has, if that is this document.
+    fn remember(&mut self, document: DocumentId, is_leaving: bool) {
+        let scene = self.scene();
+        let Some((page, path)) = scene.site_page().filter(|page| page.id == document).zip(scene.open_page()) else {
+            return;
+        };
+        // An error page is no place to send an agent.
+        let is_error = page.status.is_some_and(|status| status >= 400);
+        let is_whole = is_leaving && page.has_loaded;
+        let callable = self.catalogue.tools().filter(|(_, tool)| tool.is_callable() && !is_error);
+        let tools: Vec<_> = callable.filter_map(|(_, tool)| Some((&tool.name, tool.descriptor.as_ref()?))).collect();
+        self.memory.visit(path.into(), &tools, is_whole);
+    }
+
     /// Takes a document's tools away. Its running calls stay until it is closed.
     fn depart(&mut self, document: DocumentId, reason: Departure) {
+        self.remember(document, true);
         let was_live = self.documents.depart(document, reason, &mut self.journal);
         self.catalogue.remove_document(document, &mut self.journal);
         if was_live {
             self.journal.record(Event::Left { document, reason });
         }
         self.calls.document_left(document, Interruption::from(reason), &mut self.journal);
+        self.work_on_calls(|calls, scene, journal| calls.stop_consulting(document, scene, journal));
     }
 
     fn close(&mut self, document: DocumentId, reason: Departure) {
@@ -351,6 +383,7 @@ impl<V: PageValue> Proxy<V> {
         }
         self.waits.end_all(&mut self.journal);
         // What is left of these holds frames and descriptors of the page.
-        (self.documents, self.lists, self.early_inputs) = (Documents::new(&self.config), None, Vec::new());
+        (self.documents, self.memory) = (Documents::new(&self.config), Memory::new());
+        (self.lists, self.early_inputs) = (None, Vec::new());
     }
 }

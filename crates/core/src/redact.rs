@@ -15,9 +15,9 @@ pub fn redact_url(url: &str) -> String {
 }
 
 /// Takes a whole `key=value` and its two parts, and gives what to keep of it.
-type Keep = dyn for<'a> Fn(&'a str, &str, &str) -> Option<&'a str>;
+type Keep<'rule> = dyn for<'a> Fn(&'a str, &str, &str) -> Option<&'a str> + 'rule;
 
-fn rewrite_query(url: &str, keep: &Keep) -> String {
+pub(crate) fn rewrite_query(url: &str, keep: &Keep) -> String {
     let url = url.split('#').next().unwrap_or(url);
     let (address, query) = url.split_once('?').unwrap_or((url, ""));
     let mut rewritten = String::from(address);
@@ -29,7 +29,7 @@ fn rewrite_query(url: &str, keep: &Keep) -> String {
     rewritten
 }
 
-fn is_telling(key: &str, value: &str) -> bool {
+pub(crate) fn is_telling(key: &str, value: &str) -> bool {
     TELLING_KEYS.contains(&key) && !has_a_query_of_its_own(value)
 }
 

@@ -49,11 +49,14 @@ pub(crate) fn read<V: PageValue>(reply: Reply<V>, call: &Call<V>) -> Result<V, C
 }
 
 pub(crate) fn unknown_tool<V: PageValue>(name: &str) -> CallError<V> {
-    CallError::not_run(FailureCode::UnknownTool, &format!("The site's current page has no tool \"{name}\"."))
+    CallError::not_run(
+        FailureCode::UnknownTool,
+        &format!("The site's current page has no tool \"{name}\". List its tools again."),
+    )
 }
 
 fn too_large<V: PageValue>() -> CallError<V> {
-    CallError::unknown(FailureCode::TooLarge, "The tool ran, but its result is past the limit of 16 MiB.")
+    CallError::unknown(FailureCode::TooLarge, "The tool ran, but its result is past the limit of 16 MiB. Ask for less.")
 }
 
 fn tool_error<V: PageValue>(error: &V) -> CallError<V> {

@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::scene::Scene;
 use crate::timeline::Route;
 use crate::wire::{Command, Reply};
-use crate::{CallError, CallId, Caller, DocumentId, Kind, PageValue};
+use crate::{CallError, CallId, Caller, DocumentId, Kind, Millis, PageValue};
 
 /// Who asks for what.
 pub(crate) struct Call<V> {
@@ -19,6 +19,8 @@ pub(crate) struct Call<V> {
     pub route: Route,
     /// The only document in which it may run, once that is known.
     pub document: Option<DocumentId>,
+    /// While a page is being opened for it, its own work has not begun.
+    pub is_preparing: bool,
 }
 
 pub(crate) type Progress<V> = Result<Step<V>, CallError<V>>;
@@ -30,14 +32,24 @@ pub(crate) enum Step<V> {
     Answer(V),
     /// Look again after the site's next change.
     Retry(Then<V>),
+    /// The same, or at this time if nothing changes.
+    RetryBy(Millis, Then<V>),
     /// Have `authorize` approve the call as it now stands, if there is one.
     Consent(Then<V>),
     /// Send a command to a document, and wait for its reply.
     Send(DocumentId, Command<V>, OnReply<V>),
+    /// The same for a question that the call can do without. A document that goes or falls silent replies `Missing`.
+    Consult(DocumentId, Command<V>, OnReply<V>),
     /// Open a URL in the site's frame, or follow a navigation that the page has begun, until the site is quiet.
     Navigate(Option<String>, Then<V>),
     /// Wait for the site to be quiet.
     AwaitQuiet(Then<V>),
+}
+
+impl<V: PageValue> Step<V> {
+    pub fn answer_with_consent(value: V) -> Self {
+        Self::Consent(Box::new(|_, _| Ok(Self::Answer(value))))
+    }
 }
 
 impl<V: PageValue> Call<V> {

@@ -23,6 +23,7 @@ pub(crate) enum Timer {
     Wait(WaitId),
     /// A quiet site, while the top page is asked to wait for tools.
     Hold,
+    Retry(CallId),
     Call(CallId),
 }
 

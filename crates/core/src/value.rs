@@ -34,6 +34,10 @@ pub trait PageValue: Clone + PartialEq + Serialize + 'static {
     fn kind(&self) -> Kind;
     /// The first `length` characters or so of a text; `None` for anything else.
     fn excerpt(&self, length: usize) -> Option<String>;
+    /// The same as a page value, which splits no character; an empty text for anything else.
+    fn cut(&self, length: usize) -> Self;
+    /// The length of a text, as [`cut`](Self::cut) counts it; 0 for anything else.
+    fn length(&self) -> usize;
     /// Whether this is a text that has `part` in it, ignoring case.
     fn mentions(&self, part: &str) -> bool;
     /// Whether this is a text of more than `bytes` in UTF-8.
@@ -55,7 +59,9 @@ pub trait PageValue: Clone + PartialEq + Serialize + 'static {
 
     /// Makes an object with no members.
     fn empty_object() -> Self {
-        Self::of(&serde_json::Map::new())
+        #[derive(Serialize)]
+        struct Empty {}
+        Self::of(&Empty {})
     }
 
     /// A new object with those of these members that this one has.
@@ -74,12 +80,17 @@ pub trait PageValue: Clone + PartialEq + Serialize + 'static {
         self.get(key)?.excerpt(length)
     }
 
-    /// A member that is a whole number which can be an id.
-    fn get_u32(&self, key: &'static str) -> Option<u32> {
-        match self.get(key)?.kind() {
+    /// This as a whole number that can be an id or a count.
+    fn as_u32(&self) -> Option<u32> {
+        match self.kind() {
             Kind::Number(number) if f64::from(number as u32) == number => Some(number as u32),
             _ => None,
         }
+    }
+
+    /// A member that is such a number.
+    fn get_u32(&self, key: &'static str) -> Option<u32> {
+        self.get(key)?.as_u32()
     }
 
     /// A member that is a boolean.

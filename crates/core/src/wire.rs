@@ -291,4 +291,10 @@ pub enum Service {
     Locate,
     /// Makes an HTTP request.
     Request,
+    /// Gives the page's text and links.
+    ReadPage,
+    /// Gives the tools that the site's other pages have for this user.
+    Elsewhere,
+    /// Says whether the page lets itself be left, and if so sees to it that no dialog asks.
+    MayLeave,
 }

@@ -33,9 +33,11 @@ export interface Options extends PlainOptions {
   authorize?: (request: ConsentRequest) => boolean | string | Promise<boolean | string>;
   /** Aborting detaches, or rejects a pending `attach`. */
   signal?: AbortSignal;
+  /** A parsed tool map, which tells agents of tools on pages that they have not seen. It needs `builtins`. */
+  map?: { format: string; version: number; tools: object[] };
 }
 
-export type PlaygroundOptions = Omit<Options, 'origins' | 'builtins'>;
+export type PlaygroundOptions = Omit<Options, 'origins' | 'builtins' | 'map'>;
 
 /** The part of `@wp-playground/client` that `attachPlayground` uses. */
 export interface PlaygroundClient {

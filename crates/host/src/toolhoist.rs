@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use js_sys::Promise;
 use toolhoist_core::timeline::Record;
-use toolhoist_core::{Caller, Config, Input, Proxy, Usage};
+use toolhoist_core::{Caller, Config, Input, PageValue, Proxy, Usage};
 use wasm_bindgen::prelude::*;
 use web_sys::{HtmlIFrameElement, Window};
 
@@ -31,6 +31,10 @@ impl Toolhoist {
         let frame = Frame::watch(&window, iframe, &inbox)?;
         let state = frame.state();
         proxy.0.attach(Source::Frame(frame, Links::new(inbox)), options, Box::new(notify))?;
+        // A copy, since the embedder's own objects may have getters that call back in.
+        if let Some(tools) = Js(options.clone()).get("map").and_then(|map| map.get("tools")?.stringify()?.parse()) {
+            proxy.0.handle(Input::Map(tools));
+        }
         proxy.0.handle(state);
         Ok(proxy)
     }

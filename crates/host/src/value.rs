@@ -102,17 +102,26 @@ impl PageValue for Js {
         self.as_text()?.slice(0, length.min(i32::MAX as usize) as u32).as_string()
     }
 
+    fn cut(&self, length: usize) -> Self {
+        let Some(text) = self.as_text() else { return Self::of("") };
+        let end = length.min(self.length()) as u32;
+        let splits_pair = (0xDC00..0xE000).contains(&(text.char_code_at(end) as u32));
+        Self(text.slice(0, end.saturating_sub(splits_pair.into())).into())
+    }
+
+    fn length(&self) -> usize {
+        self.as_text().map_or(0, |text| text.length() as usize)
+    }
+
     fn mentions(&self, part: &str) -> bool {
         self.as_text()
             .is_some_and(|text| text.to_lower_case().includes(&String::from(JsString::from(part).to_lower_case()), 0))
     }
 
     fn is_longer_than(&self, bytes: usize) -> bool {
-        self.as_text().is_some_and(|text| {
-            // One UTF-16 unit is one to three bytes, so the length alone nearly always tells.
-            let units = text.length() as usize;
-            units > bytes || (units * 3 > bytes && self.utf8_length() > bytes)
-        })
+        // One UTF-16 unit is one to three bytes, so the length alone nearly always tells.
+        let units = self.length();
+        units > bytes || (units * 3 > bytes && self.utf8_length() > bytes)
     }
 
     fn utf8_length(&self) -> usize {

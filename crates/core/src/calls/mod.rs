@@ -13,6 +13,7 @@ use crate::journal::Journal;
 use crate::scene::Scene;
 use crate::step::{Call, Progress, Step, Then};
 use crate::timeline::Route;
+use crate::timers::Timer;
 use crate::wire::{Command, Reply};
 use crate::{
     CallError, CallId, CallRequest, Caller, Config, DocumentId, Effect, FailureCode, Outcome, PageValue, Verdict,
@@ -46,13 +47,24 @@ impl<V: PageValue> Calls<V> {
     pub fn receive(&mut self, request: CallRequest<V>, scene: &Scene<V>, journal: &mut Journal<V>) {
         let CallRequest { id, name, input, caller, aborted } = request;
         let route = if caller == Caller::Agent { Route::Agent } else { Route::Api };
-        let mut call = Call { id, name, input: input.unwrap_or_else(|| V::of("")), caller, route, document: None };
+        let mut call = Call {
+            id,
+            name,
+            input: input.unwrap_or_else(|| V::of("")),
+            caller,
+            route,
+            document: None,
+            is_preparing: false,
+        };
         let progress = if self.is_closed {
             Err(Interruption::Detached.error(Outcome::NotRun))
         } else if aborted {
             Err(Interruption::Cancelled.error(Outcome::NotRun))
         } else if self.table.len() >= limits::PENDING_CALLS {
-            Err(CallError::not_run(FailureCode::Busy, "The proxy is at its limit of 10,000 pending calls."))
+            Err(CallError::not_run(
+                FailureCode::Busy,
+                "The proxy is at its limit of 10,000 pending calls. Wait for some to end.",
+            ))
         } else {
             routing::begin(&mut call, scene)
         };
@@ -84,9 +96,19 @@ impl<V: PageValue> Calls<V> {
         scene: &Scene<V>,
         journal: &mut Journal<V>,
     ) {
-        if let Some((mut pending, Stage::Running(_, on_reply))) = self.take(id, &|stage| stage.runs_in(from)) {
+        if let Some((mut pending, Stage::Running(_, on_reply) | Stage::Consulting(_, on_reply))) =
+            self.take(id, &|stage| stage.runs_in(from))
+        {
             let progress = on_reply(reply, &mut pending.call, scene);
             self.advance(pending, progress, scene, journal);
+        }
+    }
+
+    /// Has the calls that only consult a document go on without its answer.
+    pub fn stop_consulting(&mut self, document: DocumentId, scene: &Scene<V>, journal: &mut Journal<V>) {
+        for id in self.ids(&|(_, stage)| matches!(stage, Stage::Consulting(consulted, _) if *consulted == document)) {
+            journal.send(document, Command::Abort { call: id });
+            self.replied(document, id, Reply::Missing, scene, journal);
         }
     }
 
@@ -105,9 +127,9 @@ impl<V: PageValue> Calls<V> {
     }
 
     /// Gives the calls that wait for the site another look.
-    pub fn resume_parked(&mut self, scene: &Scene<V>, journal: &mut Journal<V>) {
+    pub fn resume_parked(&mut self, is_quiet: bool, scene: &Scene<V>, journal: &mut Journal<V>) {
         for id in std::mem::take(&mut self.parked) {
-            let is_quiet = scene.is_quiet && self.navigations.is_empty();
+            let is_quiet = is_quiet && self.navigations.is_empty();
             match self.take(id, &|_| true) {
                 Some((pending, Stage::Retrying(then))) => self.go_on(pending, then, scene, journal),
                 Some((pending, Stage::Navigating(then) | Stage::AwaitingQuiet(then))) if is_quiet => {
@@ -126,21 +148,26 @@ impl<V: PageValue> Calls<V> {
     /// Gives the document that did not answer in time, if that was the cause.
     pub fn time_out(&mut self, id: CallId, scene: &Scene<V>, journal: &mut Journal<V>) -> Option<DocumentId> {
         let (mut pending, stage) = self.take(id, &|_| true)?;
-        let (outcome, document) = (stage.outcome_if_interrupted(), pending.call.document);
-        let is_running = document.is_some_and(|document| stage.runs_in(document));
-        match stage {
+        let outcome = stage.outcome_if_interrupted(&pending.call);
+        let progress = match stage {
             // One image that never loads must not hide the tools that are there.
-            Stage::Navigating(then) | Stage::AwaitingQuiet(then) => {
-                let result = match then(&mut pending.call, scene) {
-                    Ok(Step::Answer(value)) => Ok(value),
-                    Ok(_) => Err(Interruption::Timeout.error(outcome)),
-                    Err(error) => Err(error),
-                };
-                pending.settle(result, self.records_payloads, journal);
+            Stage::Navigating(then) | Stage::AwaitingQuiet(then) => then(&mut pending.call, scene),
+            Stage::Running(document, _) | Stage::Consulting(document, _) => {
+                self.end((pending, stage), Interruption::Timeout, journal);
+                return Some(document);
             }
-            stage => self.end((pending, stage), Interruption::Timeout, journal),
-        }
-        document.filter(|_| is_running)
+            Stage::Retrying(_) | Stage::AwaitingConsent(_) => Err(Interruption::Timeout.error(outcome)),
+        };
+        let progress = match progress {
+            Ok(Step::Consult(_, _, on_reply)) => on_reply(Reply::Missing, &mut pending.call, scene),
+            progress => progress,
+        };
+        let result = progress.and_then(|step| match step {
+            Step::Answer(value) => Ok(value),
+            _ => Err(Interruption::Timeout.error(outcome)),
+        });
+        pending.settle(result, self.records_payloads, journal);
+        None
     }
 
     pub fn cancel(&mut self, id: CallId, journal: &mut Journal<V>) {
@@ -184,23 +211,33 @@ impl<V: PageValue> Calls<V> {
                 Stage::AwaitingConsent(then)
             }
             Ok(Step::Send(document, command, on_reply)) => {
-                // A tool that is running may block its page for good reason, so then silence shows nothing.
-                if scene.documents.is_idle(document, journal.now())
-                    && !self.table.values().any(|entry| entry.1.runs_in(document))
-                {
-                    scene.documents.doubt(document, journal);
-                }
-                journal.send(document, command);
+                self.send(document, command, scene, journal);
                 Stage::Running(document, on_reply)
+            }
+            Ok(Step::Consult(document, command, on_reply)) => {
+                self.send(document, command, scene, journal);
+                Stage::Consulting(document, on_reply)
             }
             Ok(Step::Navigate(url, then)) => {
                 self.navigations.extend(url);
                 Stage::Navigating(then)
             }
             Ok(Step::Retry(then)) => Stage::Retrying(then),
+            Ok(Step::RetryBy(time, then)) => {
+                journal.timers.set(Timer::Retry(pending.call.id), time);
+                Stage::Retrying(then)
+            }
             Ok(Step::AwaitQuiet(then)) => Stage::AwaitingQuiet(then),
         };
         self.keep(pending, stage);
+    }
+
+    fn send(&self, document: DocumentId, command: Command<V>, scene: &Scene<V>, journal: &mut Journal<V>) {
+        // A tool that is running may block its page for good reason, so then silence shows nothing.
+        if scene.documents.is_idle(document, scene.now) && !self.table.values().any(|entry| entry.1.runs_in(document)) {
+            scene.documents.doubt(document, journal);
+        }
+        journal.send(document, command);
     }
 
     fn keep(&mut self, pending: Pending<V>, stage: Stage<V>) {
@@ -215,9 +252,12 @@ impl<V: PageValue> Calls<V> {
         self.table.remove(&id).map(|entry| *entry)
     }
 
+    fn ids(&self, is_wanted: &dyn Fn(&Entry<V>) -> bool) -> Vec<CallId> {
+        self.table.iter().filter(|(_, entry)| is_wanted(entry)).map(|(id, _)| *id).collect()
+    }
+
     fn end_all(&mut self, is_wanted: &dyn Fn(&Entry<V>) -> bool, cause: Interruption, journal: &mut Journal<V>) {
-        let ids: Vec<CallId> = self.table.iter().filter(|(_, entry)| is_wanted(entry)).map(|(id, _)| *id).collect();
-        for id in ids {
+        for id in self.ids(is_wanted) {
             if let Some(entry) = self.take(id, &|_| true) {
                 self.end(entry, cause, journal);
             }
@@ -225,11 +265,12 @@ impl<V: PageValue> Calls<V> {
     }
 
     fn end(&self, (pending, stage): Entry<V>, cause: Interruption, journal: &mut Journal<V>) {
-        if let Stage::Running(document, _) = stage
+        if let Stage::Running(document, _) | Stage::Consulting(document, _) = stage
             && cause != Interruption::PageLeft
         {
             journal.send(document, Command::Abort { call: pending.call.id });
         }
-        pending.settle(Err(cause.error(stage.outcome_if_interrupted())), self.records_payloads, journal);
+        let error = cause.error(stage.outcome_if_interrupted(&pending.call));
+        pending.settle(Err(error), self.records_payloads, journal);
     }
 }

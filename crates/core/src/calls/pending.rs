@@ -14,17 +14,19 @@ pub(super) enum Stage<V> {
     Retrying(Then<V>),
     AwaitingConsent(Then<V>),
     Running(DocumentId, OnReply<V>),
+    Consulting(DocumentId, OnReply<V>),
     Navigating(Then<V>),
     AwaitingQuiet(Then<V>),
 }
 
 impl<V> Stage<V> {
     pub fn runs_in(&self, document: DocumentId) -> bool {
-        matches!(self, Self::Running(running_in, _) if *running_in == document)
+        matches!(self, Self::Running(running_in, _) | Self::Consulting(running_in, _) if *running_in == document)
     }
 
-    pub fn outcome_if_interrupted(&self) -> Outcome {
-        if matches!(self, Self::Running(..) | Self::Navigating(_)) { Outcome::Unknown } else { Outcome::NotRun }
+    pub fn outcome_if_interrupted(&self, call: &Call<V>) -> Outcome {
+        let has_begun = matches!(self, Self::Running(..) | Self::Navigating(_)) && !call.is_preparing;
+        if has_begun { Outcome::Unknown } else { Outcome::NotRun }
     }
 }
 
@@ -71,6 +73,7 @@ impl<V: PageValue> Pending<V> {
             Err(error) => Some(error.message.chars().take(limits::EXCERPT).collect()),
         };
         journal.timers.stop(Timer::Call(id));
+        journal.timers.stop(Timer::Retry(id));
         journal.record(Event::Call {
             document,
             tool: name,

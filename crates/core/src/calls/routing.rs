@@ -12,7 +12,10 @@ pub(super) fn begin<V: PageValue>(call: &mut Call<V>, scene: &Scene<V>) -> Progr
         return Err(CallError::not_run(FailureCode::Unserializable, "The input is not an object that JSON can carry."));
     }
     if call.input.is_longer_than(limits::PAYLOAD_BYTES) {
-        return Err(CallError::not_run(FailureCode::TooLarge, "The input is past the limit of 16 MiB."));
+        return Err(CallError::not_run(
+            FailureCode::TooLarge,
+            "The input is past the limit of 16 MiB. Send less at a time.",
+        ));
     }
     let is_own = |name: &str| scene.catalogue.own().iter().any(|entry| entry.name == name);
     let is_known = |name: &str| is_own(name) || scene.catalogue.holder(name).is_some();

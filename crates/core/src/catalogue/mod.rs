@@ -304,7 +304,7 @@ impl<V: PageValue> Catalogue<V> {
         }
     }
 
-    fn is_taken(&self, name: &str) -> bool {
+    pub fn is_taken(&self, name: &str) -> bool {
         self.taken.has(&self.names.on_top_page(name))
     }
 }

@@ -42,8 +42,8 @@ pub(crate) struct Document<V> {
     pub(super) last_heard: Millis,
     pub(super) life: Life,
     pub(super) is_loading: bool,
-    pub(super) has_loaded: bool,
-    pub(super) is_leaving: bool,
+    pub has_loaded: bool,
+    pub is_leaving: bool,
     /// Whether it was given more time for its pong, which happens once.
     pub(super) has_had_grace: bool,
     /// The newest ping that it has answered.

@@ -32,6 +32,10 @@ pub(crate) struct Documents<V> {
     site_frame: SiteFrame<V>,
     last_id: DocumentId,
     last_ping: u32,
+    /// Where a call last sent the site.
+    last_asked: Option<String>,
+    /// Whether no document has shown since where the site is.
+    is_unanswered: bool,
     records_whole_urls: bool,
 }
 
@@ -43,6 +47,8 @@ impl<V: PageValue> Documents<V> {
             site_frame: SiteFrame::new(config.site.clone()),
             last_id: DocumentId::default(),
             last_ping: 0,
+            last_asked: None,
+            is_unanswered: false,
             records_whole_urls: config.records_payloads,
         }
     }
@@ -88,6 +94,16 @@ impl<V: PageValue> Documents<V> {
         self.live_in(self.site_frame()?)
     }
 
+    pub fn last_asked(&self) -> Option<&String> {
+        self.last_asked.as_ref()
+    }
+
+    /// The address that a call sent the site to, if nothing has answered from there or since.
+    pub fn dead_end(&self) -> Option<&str> {
+        let is_empty = self.last_in(self.site_frame()?).is_none() && !self.is_loading();
+        self.last_asked.as_deref().filter(|_| is_empty && self.is_unanswered)
+    }
+
     /// Documents that connect later have higher numbers.
     pub fn last_id(&self) -> DocumentId {
         self.last_id
@@ -124,7 +140,14 @@ impl<V: PageValue> Documents<V> {
             self.site_frame.hear(home, &url, self.in_site_frame().is_none());
         }
         self.all.push(Document::new(id, home, url, status, self.last_ping, journal.now()));
+        self.is_unanswered = false;
         self.record_admission(id, journal);
+    }
+
+    /// The embedder sends the iframe somewhere.
+    pub fn frame_navigating(&mut self, journal: &mut Journal<V>) {
+        self.is_unanswered = false;
+        self.arrivals.frame_began_navigating(journal);
     }
 
     pub fn frame_loaded(&mut self, leaf: Option<Leaf<V>>, journal: &mut Journal<V>) {
@@ -145,6 +168,7 @@ impl<V: PageValue> Documents<V> {
             Some(document) => self.set_leaving(document.id, true, journal),
             None => self.arrivals.expect_navigated(frame.clone(), journal),
         }
+        (self.last_asked, self.is_unanswered) = (Some(url.clone()), true);
         journal.emit(Effect::Navigate { frame, url });
     }
 
@@ -246,6 +270,12 @@ impl<V: PageValue> Documents<V> {
             _ => {}
         }
         was_live
+    }
+
+    /// A document's navigation came to nothing, or stayed within it.
+    pub fn stay(&mut self, id: DocumentId, journal: &mut Journal<V>) {
+        self.set_leaving(id, false, journal);
+        self.is_unanswered = false;
     }
 
     pub fn close(&mut self, id: DocumentId, journal: &mut Journal<V>) {

@@ -1,10 +1,10 @@
 //! What makes a tool of the proxy's own.
 
-use serde_json::{Value, json};
+use serde::{Serialize, Serializer};
 
 use crate::PageValue;
 use crate::catalogue::OwnEntry;
-use crate::descriptor::{Descriptor, StoredDescriptor};
+use crate::descriptor::StoredDescriptor;
 use crate::scene::Scene;
 use crate::step::{Call, Progress};
 
@@ -17,17 +17,66 @@ pub(super) enum Purpose {
 }
 
 /// What a tool can do to the site, which decides its hints.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Impact {
     Reads,
     Moves,
     Acts,
 }
 
+#[derive(Clone, Copy)]
+pub(super) enum Type {
+    Text,
+    Flag,
+    Count,
+    Object,
+    TextMap,
+    TextOrObject,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Need {
+    Required,
+    Optional,
+    /// Optional, and offered only with the `builtins` option.
+    WithBuiltins,
+}
+
 pub(super) struct Parameter {
-    pub name: &'static str,
-    pub is_required: bool,
-    pub schema: fn() -> Value,
+    name: &'static str,
+    kind: Type,
+    description: &'static str,
+    need: Need,
+}
+
+impl Parameter {
+    pub const fn required(name: &'static str, kind: Type, description: &'static str) -> Self {
+        Self { name, kind, description, need: Need::Required }
+    }
+
+    pub const fn optional(name: &'static str, kind: Type, description: &'static str) -> Self {
+        Self { name, kind, description, need: Need::Optional }
+    }
+
+    pub const fn with_builtins(name: &'static str, kind: Type, description: &'static str) -> Self {
+        Self { name, kind, description, need: Need::WithBuiltins }
+    }
+
+    fn schema(&self) -> Schema {
+        let shape = match self.kind {
+            Type::Text => Schema::of("string"),
+            Type::Flag => Schema::of("boolean"),
+            Type::Count => Schema::of("integer"),
+            Type::Object => Schema::of("object"),
+            Type::TextMap => {
+                Schema { additional_properties: Some(Schema::of("string").into()), ..Schema::of("object") }
+            }
+            Type::TextOrObject => {
+                Schema { any_of: vec![Schema::of("string"), Schema::of("object")], ..Schema::default() }
+            }
+        };
+        Schema { description: Some(self.description), ..shape }
+    }
 }
 
 pub(super) struct OwnTool<V> {
@@ -41,33 +90,73 @@ pub(super) struct OwnTool<V> {
 }
 
 impl<V: PageValue> OwnTool<V> {
-    pub fn entry(&self) -> Option<OwnEntry<V>> {
-        let properties = self.parameters.iter().map(|parameter| (parameter.name, (parameter.schema)()));
-        let required = self.parameters.iter().filter(|parameter| parameter.is_required).map(|parameter| parameter.name);
-        // Each returns text that the site wrote, so each is marked untrusted whatever the `trusted` option says.
-        let annotations = match self.impact {
-            Impact::Reads => json!({ "readOnlyHint": true, "untrustedContentHint": true }),
-            Impact::Moves => json!({ "readOnlyHint": false, "untrustedContentHint": true }),
-            Impact::Acts => json!({ "readOnlyHint": false, "consequentialHint": true, "untrustedContentHint": true }),
+    pub fn entry(&self, has_builtins: bool) -> Option<OwnEntry<V>> {
+        let offered = self.parameters.iter().filter(|parameter| has_builtins || parameter.need != Need::WithBuiltins);
+        let required = self.parameters.iter().filter(|parameter| parameter.need == Need::Required);
+        let descriptor = Descriptor {
+            name: self.name,
+            description: self.description,
+            input_schema: InputSchema {
+                r#type: "object",
+                properties: offered.collect(),
+                required: required.map(|parameter| parameter.name).collect(),
+            },
+            annotations: Hints {
+                read_only_hint: self.impact == Impact::Reads,
+                consequential_hint: self.impact == Impact::Acts,
+                // Each returns text that the site wrote, whatever the `trusted` option says.
+                untrusted_content_hint: true,
+            },
         };
-        let descriptor = V::of(&Value::from_iter([
-            ("name", self.name.into()),
-            ("description", self.description.into()),
-            (
-                "inputSchema",
-                Value::from_iter([
-                    ("type", "object".into()),
-                    ("properties", Value::from_iter(properties)),
-                    ("required", Value::from_iter(required)),
-                ]),
-            ),
-            ("annotations", annotations),
-        ]));
-        Some(OwnEntry::new(self.name, StoredDescriptor::new(Descriptor::pick(&descriptor).to_text()?)))
+        Some(OwnEntry::new(self.name, StoredDescriptor::new(V::of(&descriptor).stringify()?)))
     }
 }
 
-/// The schema of a parameter that is text.
-pub(super) fn text(description: &str) -> Value {
-    Value::from_iter([("type", "string"), ("description", description)])
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Descriptor {
+    name: &'static str,
+    description: &'static str,
+    input_schema: InputSchema,
+    annotations: Hints,
+}
+
+#[derive(Serialize)]
+struct InputSchema {
+    r#type: &'static str,
+    #[serde(serialize_with = "by_name")]
+    properties: Vec<&'static Parameter>,
+    required: Vec<&'static str>,
+}
+
+fn by_name<S: Serializer>(parameters: &[&Parameter], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(parameters.iter().map(|parameter| (parameter.name, parameter.schema())))
+}
+
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Schema {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    r#type: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    additional_properties: Option<Box<Schema>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    any_of: Vec<Schema>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    description: Option<&'static str>,
+}
+
+impl Schema {
+    fn of(name: &'static str) -> Self {
+        Self { r#type: Some(name), ..Self::default() }
+    }
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Hints {
+    read_only_hint: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    consequential_hint: bool,
+    untrusted_content_hint: bool,
 }

@@ -12,7 +12,7 @@ use crate::page::*;
 const WORDS: &str = "name description title inputSchema outputSchema annotations type properties items required enum anyOf \
     dependencies toolhoist proxy url hello knock unlisted rejected legacy form member error message code status outcome tool \
     arguments query cursor path text provideContext playground_x / .. %2f ? # = & https://site.example/ é 𝄞 origins budget \
-    builtins siteUrl prefix reserved";
+    builtins siteUrl prefix reserved page pages discard maxLength";
 
 fn any_text() -> impl Strategy<Value = String> {
     let word = || prop::sample::select(WORDS.split(' ').collect::<Vec<_>>());
@@ -70,12 +70,13 @@ proptest! {
         messages in prop::collection::vec(any_message(), 0..12),
         loose in any_json(),
         members in any_json(),
-        inputs in prop::collection::vec(any_json(), 5),
+        inputs in prop::collection::vec(any_json(), 6), elsewhere in any_json(),
     ) {
         let options = json!({ "budget": { "tools": 0 }, "builtins": { "siteUrl": SITE }, "recordPayloads": true, "prefix": "p" });
         let (mut page, _) = Page::offering(options, &["bystander"]);
+        page.elsewhere = json!([elsewhere, { "name": "a", "description": "d", "pages": elsewhere }]);
         let hostile = page.load("site", 0, "/", &["victim"]);
-        let tools = ["navigate", "request", "get_current_url", "list_site_tools", "call_site_tool"];
+        let tools = ["navigate", "request", "get_current_url", "read_page", "list_site_tools", "call_site_tool"];
         for (name, input) in tools.iter().zip(inputs) {
             page.call(&format!("playground_{name}"), input);
         }
@@ -94,7 +95,7 @@ proptest! {
         let call = page.call("fresh", json!({}));
         page.reply(fresh, call, primitive(json!("works")));
         prop_assert_eq!(&page.results[&call], "works");
-        prop_assert_eq!(page.results.len(), 8);
+        prop_assert_eq!(page.results.len(), 9);
         for record in page.proxy.timeline().since(0) {
             prop_assert_eq!(&serde_json::from_value::<Record>(Value::of(record)).unwrap(), record);
         }

@@ -6,6 +6,7 @@ mod busy_pages;
 mod calls;
 mod connection;
 mod descriptors;
+mod elsewhere;
 mod fuzz;
 mod lifecycle;
 mod model;

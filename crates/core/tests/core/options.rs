@@ -29,6 +29,12 @@ fn a_wrong_option_is_named() {
         (json!({ "trusted": 1 }), "trusted"),
         (json!({ "recordPayloads": null }), "recordPayloads"),
         (json!({ "authorize": true }), "authorize"),
+        (json!({ "signal": true }), "signal"),
+        (json!({ "map": { "format": "toolhoist-map", "version": 1, "tools": [] } }), "map"),
+        (
+            json!({ "map": { "format": "toolhoist-map", "version": 2, "tools": [] }, "builtins": { "siteUrl": SITE } }),
+            "map",
+        ),
         (json!({ "builtins": true }), "builtins"),
         (json!({ "builtins": { "siteURL": SITE } }), "builtins.siteURL"),
         (json!({ "builtins": { "siteUrl": "/blog" } }), "builtins.siteUrl"),

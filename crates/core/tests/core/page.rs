@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use proptest::test_runner::{Config as ProptestConfig, RngSeed};
 use serde_json::{Value, json};
-use toolhoist_core::wire::{Command, GuestMessage, Reply, VERSION};
+use toolhoist_core::wire::{Command, GuestMessage, Reply, Service, VERSION};
 use toolhoist_core::{
     CallId, CallRequest, Caller, Config, DocumentId, Effect, Input, Millis, Proxy, RegistrationId, SlotId,
     TopPageNames, Verdict, WaitId, WindowMessage,
@@ -67,6 +67,11 @@ pub struct Page {
     /// The names on the top page that are not this proxy's.
     pub foreign: TopPageNames,
     is_being_read: bool,
+    /// What a document says when it is consulted. With `is_mute` it says nothing.
+    pub has_unsaved_changes: bool,
+    pub elsewhere: Value,
+    pub is_mute: bool,
+    consultations: Vec<(DocumentId, CallId, Reply<Value>)>,
     /// The most tools and bytes that the top page ever held.
     pub peak: (usize, usize),
     pub ports: BTreeSet<DocumentId>,
@@ -102,6 +107,10 @@ impl Page {
             is_slow: false,
             foreign: TopPageNames { host: Some(Vec::new()), other_proxies: Vec::new() },
             is_being_read: false,
+            has_unsaved_changes: false,
+            elsewhere: json!([]),
+            is_mute: false,
+            consultations: Vec::new(),
             peak: (0, 0),
             ports: BTreeSet::new(),
             results: BTreeMap::new(),
@@ -123,6 +132,11 @@ impl Page {
         while let Some(effect) = self.proxy.next_effect() {
             self.apply(effect.clone());
             self.effects.push(effect);
+        }
+        for (document, call, reply) in std::mem::take(&mut self.consultations) {
+            if !self.is_mute {
+                self.reply(document, call, reply);
+            }
         }
         if std::mem::take(&mut self.is_being_read) {
             self.handle(Input::TopPageRead(self.foreign.clone()));
@@ -149,6 +163,13 @@ impl Page {
             Effect::Withdraw(slot) => assert!(self.top.remove(&slot).is_some(), "{slot:?} was not there"),
             Effect::Open { document, .. } => assert!(self.ports.insert(document)),
             Effect::Close(document) => drop(self.ports.remove(&document)),
+            Effect::Send { document, command: Command::Serve { call, service: Service::MayLeave, input } } => {
+                let may_leave = !self.has_unsaved_changes || input == r#"{"discard":true}"#;
+                self.consultations.push((document, call, primitive(may_leave)));
+            }
+            Effect::Send { document, command: Command::Serve { call, service: Service::Elsewhere, .. } } => {
+                self.consultations.push((document, call, json_text(self.elsewhere.to_string())));
+            }
             Effect::Send { document, command } => self.sent.push((document, command)),
             Effect::Settle { call, value } => {
                 assert!(self.results.insert(call, value).is_none(), "{call:?} settled twice")
@@ -270,6 +291,15 @@ impl Page {
             Some(Value::Null) => "ok".into(),
             Some(error) => format!("{}/{}", text(&error["code"]), text(&error["outcome"])),
         }
+    }
+
+    /// Each frame that was sent somewhere, with the address less its origin.
+    pub fn navigations(&self) -> Vec<(&str, &str)> {
+        let navigations = self.effects.iter().filter_map(|effect| match effect {
+            Effect::Navigate { frame, url } => Some((text(frame), url.strip_prefix(SITE).unwrap())),
+            _ => None,
+        });
+        navigations.collect()
     }
 
     /// What `authorize` was asked about a call.
