@@ -38,7 +38,8 @@ test('the example failure is what a refused request gives', async ({ stage, web 
 test("the agent's example navigates", async ({ page, web }) => {
   web.sitePage(() => tool('admin'), { path: '/wp-admin/' });
   const hostPageUrl = web.host.serve(
-    `<script type="module" src="/dist/element.js"></script><toolhoist-frame src="${web.sitePage()}" site-url="${web.site.url}">`,
+    `<script type="module" src="/dist/element.js"></script><toolhoist-frame src="${web.sitePage()}" site-url="${web.site.url}"></toolhoist-frame>
+    <script type="module">window.toolhoist = document.querySelector('toolhoist-frame').proxy.then((proxy) => ({ proxy }))</script>`,
   );
   const example = new (async () => {}).constructor(
     'page',

@@ -1,5 +1,6 @@
 import init, { Handle } from './generated/wasm.js';
 import type {
+  CallOptions,
   Options,
   PlaygroundClient,
   PlaygroundOptions,
@@ -91,7 +92,7 @@ class WasmProxy extends EventTarget implements ToolProxy {
     };
   }
 
-  call(name: string, input?: object, options?: { signal?: AbortSignal }): Promise<unknown> {
+  call<Result>(name: string, input?: object, options?: CallOptions): Promise<Result> {
     return this.#wasm.call(String(name), input, options);
   }
 

@@ -1,6 +1,6 @@
 // The package's types. Those of plain data are generated from the core, and the rest are here.
 
-import type { PlainOptions, Reason, TimelineRecord, Tool, Usage } from '../../core/js/generated/api.js';
+import type { Failure, PlainOptions, Reason, TimelineRecord, Tool, Usage } from '../../core/js/generated/api.js';
 
 export type {
   Budget,
@@ -55,6 +55,16 @@ export interface Site {
   pathOf(url: string): string | undefined;
 }
 
+export interface CallOptions {
+  signal?: AbortSignal;
+}
+
+type AnyValue = object | string | number | boolean | null | undefined;
+
+/** It narrows on `isError`. */
+export type CallResult<Value = AnyValue> =
+  (Value extends null | undefined ? Value : Value & { isError?: undefined }) | Failure;
+
 export interface ProxyEvents {
   change: Event;
   record: CustomEvent<TimelineRecord>;
@@ -67,7 +77,7 @@ export interface ToolProxy extends EventTarget {
   /** Present with the option `builtins`. */
   readonly site: Site | undefined;
   /** Resolves with the tool's value, as JSON would carry it, or with a `Failure`. Never rejects. */
-  call(name: string, input?: object, options?: { signal?: AbortSignal }): Promise<unknown>;
+  call<Value = AnyValue>(name: string, input?: object, options?: CallOptions): Promise<CallResult<Value>>;
   /** Resolves when each document has loaded and its tools are on the top page. Never rejects. */
   settled(): Promise<void>;
   /** The newest 10,000 records. */

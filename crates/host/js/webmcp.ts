@@ -1,0 +1,3 @@
+// Types `document.modelContext`. It has no code: import it as `import type {} from 'toolhoist/webmcp'`.
+
+import 'webmcp-types';
