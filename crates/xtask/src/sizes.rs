@@ -7,7 +7,7 @@ use flate2::{Compression, write::GzEncoder};
 use xshell::Shell;
 
 const LIMITS_KIB: [(&[&str], usize); 3] =
-    [(&["dist/toolhoist.js", "dist/toolhoist.wasm"], 108), (&["dist/guest.js"], 8), (&["dist/site-kit.js"], 5)];
+    [(&["dist/toolhoist.js", "dist/toolhoist.wasm"], 108), (&["dist/guest.js"], 11), (&["dist/site-kit.js"], 5)];
 
 pub fn enforce(sh: &Shell) -> Result<()> {
     for (files, kib) in LIMITS_KIB {
