@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { mkdtemp, readdir, readFile, realpath, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { extname, join } from 'node:path';
@@ -97,6 +98,14 @@ for (const [from, install] of Object.entries(INSTALLS)) {
     });
 
     if (from !== 'the tarball with npm') return;
+
+    test("the README's links lead to files that it has", async () => {
+      const root = join(app, 'node_modules/toolhoist');
+      const links = (await readFile(join(root, 'README.md'), 'utf8')).matchAll(/]\((?![a-z]+:|#)([^)#\s]+)/g);
+      const targets = [...links].map(([, target]) => target);
+      expect(targets).toContain('docs/embedding.md');
+      expect(targets.filter((target) => !existsSync(join(root, target)))).toEqual([]);
+    });
 
     test('its types hold, also against @wp-playground/client', async () => {
       const paths = { '@wp-playground/client': [join(ROOT, 'node_modules/@wp-playground/client')] };
