@@ -157,3 +157,23 @@ test('all three ask authorize', async ({ sites, host, page }) => {
   }, url);
   expect(asked).toBe('playground_navigate denied playground_get_current_url denied playground_request denied');
 });
+
+test('an agent recovers from a wrong address, finds a tool of wp-admin, runs it, and sends bytes', async ({ wp }) => {
+  await wp.start('editor', '/');
+  expect(await wp.call('playground_navigate', { path: '/wp-admin/admin.php?page=missing' })).toMatchObject({
+    status: 403,
+  });
+  expect((await wp.call('playground_read_page')).text).toContain('not allowed to access this page');
+
+  const { elsewhere } = await wp.call('playground_list_site_tools', { query: 'event' });
+  expect(elsewhere).toMatchObject([{ name: 'events__create-draft', pages: ['/wp-admin/'] }]);
+  const call = {
+    tool: elsewhere[0].name,
+    page: elsewhere[0].pages[0],
+    arguments: { title: 'Found', date: '2027-09-18' },
+  };
+  expect(await wp.call('playground_call_site_tool', call)).toMatchObject({ status: 'draft' });
+
+  const bytes = { url: '/?probe=bytes&type=application/zip', method: 'POST', body: 'AP+A', bodyEncoding: 'base64' };
+  expect(await wp.call('playground_request', bytes)).toMatchObject({ base64: 'AP+A' });
+});
