@@ -1,28 +1,39 @@
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
+import { SITE_OPTIONS, SITE_USAGE, siteOptions } from '../site-options.js';
 
-export const USAGE = `Usage: toolhoist check [SCENARIO.json] (--plugin DIR|ZIP ... | --url URL) [OPTIONS]
+export const USAGE = `Usage: toolhoist check [SCENARIO.json ...] (--plugin DIR|ZIP ... | --blueprint FILE | --url URL) [OPTIONS]
 
-Tours a site, or runs a scenario on it, and reports which WebMCP tools reach an agent, and why others do not.
+Tours a site, or runs scenarios on it, and reports which WebMCP tools reach an agent, and why others do not.
+
+A temporary WordPress:
+${SITE_USAGE}
+
+A running site:
+  --url URL             Its address. It needs nothing installed
+  --storage-state FILE  A login that Playwright saved
 
 Options:
-  --plugin DIR|ZIP      Check a plugin on a temporary WordPress. May be repeated
-  --wordpress DIR|ZIP   With --plugin: another WordPress to run
-  --url URL             Check a running site. It needs nothing installed
-  --storage-state FILE  With --url: a login that Playwright saved
+  --role ROLE|USER      Also take the tour as this role or user. May be repeated
+  --max-pages N         How many of the pages that plugins add the tour opens. Default: 40
+  --map FILE            Fail on a change from this tool map that breaks agents
+  --write-map FILE      Write the tool map
   --timeout SECONDS     How long an expectation or a click waits. Default: 5
   --json                Print the report as JSON
   --junit FILE          Also write it as JUnit XML
   --html FILE           Also write it as a page, with the timeline
 
-With --url, TOOLHOIST_USER and TOOLHOIST_PASSWORD log in to WordPress.
+TOOLHOIST_USER names who logs in. With --url it goes with TOOLHOIST_PASSWORD.
 Exit code: 0 passed, 1 a step failed or a finding is an error, 2 could not run.`;
 
 const OPTIONS = {
-  plugin: { type: 'string', multiple: true },
-  wordpress: { type: 'string' },
+  ...SITE_OPTIONS,
   url: { type: 'string' },
   'storage-state': { type: 'string' },
+  role: { type: 'string', multiple: true },
+  'max-pages': { type: 'string', default: '40' },
+  map: { type: 'string' },
+  'write-map': { type: 'string' },
   timeout: { type: 'string', default: '5' },
   json: { type: 'boolean', default: false },
   junit: { type: 'string' },
@@ -38,7 +49,8 @@ export type Settings = NonNullable<ReturnType<typeof readArguments>>;
 export function readArguments(args: string[], env: NodeJS.ProcessEnv) {
   const { values, tokens } = parseArgs({ args, options: OPTIONS, allowPositionals: true, tokens: true });
   if (values.help) return undefined;
-  const { plugin: plugins = [], wordpress, url, 'storage-state': storageState, json, junit, html } = values;
+  const { plugin: plugins = [], role: roles = [], url, map, json, junit, html } = values;
+  const { 'storage-state': storageState, 'write-map': writeMap } = values;
 
   // `--plugin a b`, as a shell's `*` writes it, names two plugins.
   const scenarios: string[] = [];
@@ -47,17 +59,22 @@ export function readArguments(args: string[], env: NodeJS.ProcessEnv) {
   for (const token of tokens) {
     if (token.kind === 'option') {
       option = token.name;
-      if (given.has(option) && option !== 'plugin') throw new Error(`--${option} is given twice.`);
+      if (given.has(option) && option !== 'plugin' && option !== 'role') throw new Error(`--${option} is given twice.`);
       given.add(option);
     } else if (token.kind === 'positional') {
       (option === 'plugin' && !/\.json[c5]?$/i.test(token.value) ? plugins : scenarios).push(token.value);
     }
   }
-  if (scenarios.length > 1) throw new Error(`Give one scenario, not ${scenarios.length}.`);
-  const [scenario] = scenarios;
 
-  if (plugins.length > 0 === (url !== undefined)) throw new Error('Give either --plugin or --url.');
-  if (url !== undefined && wordpress !== undefined) throw new Error('--wordpress goes with --plugin.');
+  const site = siteOptions({ ...values, plugin: plugins.length > 0 ? plugins : undefined });
+  if (Boolean(site.plugins ?? site.blueprint) === (url !== undefined))
+    throw new Error('Give either --plugin or --url.');
+  const misplaced = Object.keys(SITE_OPTIONS).find((name) => url !== undefined && given.has(name));
+  if (misplaced) throw new Error(`--${misplaced} goes with --plugin.`);
+  const ofTour = ['role', 'max-pages'].find((name) => scenarios.length > 0 && given.has(name));
+  if (ofTour) throw new Error(`--${ofTour} goes with the tour, not with a scenario.`);
+  if (roles.includes('')) throw new Error('--role takes the name of a role or a user.');
+  if (!/^\d{1,6}$/.test(values['max-pages'])) throw new Error('--max-pages takes a whole number.');
   if (url === undefined && storageState !== undefined) throw new Error('--storage-state goes with --url.');
   if (url !== undefined && !(/^https?:\/\//i.test(url) && URL.canParse(url))) {
     throw new Error('--url takes a whole address that starts with https:// or http://.');
@@ -67,7 +84,13 @@ export function readArguments(args: string[], env: NodeJS.ProcessEnv) {
     throw new Error(`--timeout takes a number of seconds above 0, up to ${LONGEST_TIMEOUT_S}.`);
   }
 
-  const files = [scenario, storageState, ...plugins].flatMap((file) => (file === undefined ? [] : [resolve(file)]));
+  const inputs = [...scenarios, storageState, site.blueprint, ...plugins];
+  const files = inputs.flatMap((file) => (file === undefined ? [] : [resolve(file)]));
+  // `--write-map scenario.json` reads like a flag and a scenario too, so the command also looks at what is there.
+  if (writeMap === '' || (writeMap && files.includes(resolve(writeMap)))) {
+    throw new Error('--write-map takes a file of its own to write, such as tools.json.');
+  }
+  files.push(...[map, writeMap].flatMap((file) => (file ? [resolve(file)] : [])));
   for (const [name, file] of Object.entries({ junit, html })) {
     if (file === undefined) continue;
     // `--html scenario.json` reads like a flag and a scenario, and must not overwrite it.
@@ -82,5 +105,7 @@ export function readArguments(args: string[], env: NodeJS.ProcessEnv) {
     throw new Error('Set both TOOLHOIST_USER and TOOLHOIST_PASSWORD, or neither.');
   }
   const account = url !== undefined && user && password ? { user, password } : undefined;
-  return { scenario, plugins, wordpress, url, storageState, account, timeoutMs, json, junit, html };
+  const tour = { roles, maxPages: Number(values['max-pages']) };
+  const login = { storageState, account, user: (url === undefined && user) || undefined };
+  return { scenarios, site, url, ...login, ...tour, map, writeMap, timeoutMs, json, junit, html };
 }

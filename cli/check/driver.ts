@@ -1,36 +1,35 @@
 /** Carries out a run's commands in a session, and tells it what happened. It judges nothing. */
 
-import { once } from 'node:events';
 import type { Command, Observation, Run } from '../../crates/check/js/run.js';
-import { causeOf, within } from '../session/errors.js';
-import { type Change, openInSandbox, openOnSite, type Session } from '../session/index.js';
+import { causeOf, Refusal, within } from '../session/errors.js';
+import { type Change, openInSandbox, openOnSite, type SandboxSite, type Session } from '../session/index.js';
 import { say } from '../terminal.js';
 import type { Settings } from './arguments.js';
+import { click, fill, readText } from './gestures.js';
+import { type Inquiries, inSandbox, onSite } from './inquiries.js';
 
-const ANSWER_LIMIT_MS = 15_000;
+const INQUIRY_LIMIT_MS = 60_000;
 const EXIT_LIMIT_MS = 10_000;
-/** A page that throws on every frame must not fill the report. */
-const MOST_ERRORS = 20;
 
-type News = Pick<Observation, 'records' | 'tools' | 'listed' | 'errors' | 'fatals' | 'status' | 'failure'>;
+type News = Pick<Observation, 'records' | 'tools' | 'listed' | 'budget' | 'clues' | 'status' | 'failure'>;
 
 export async function drive(run: Run, settings: Settings, showProgress: () => void): Promise<void> {
-  const { url, plugins, wordpress, storageState, account, timeoutMs } = settings;
-  let session: Session | undefined;
+  const { url, site, storageState, account, timeoutMs } = settings;
+  let driver: Driver | undefined;
   try {
     if (url === undefined) {
-      session = await openInSandbox({ plugins, wordpress }, { onProgress: say });
+      const session = await openInSandbox(site, { onProgress: say });
+      driver = new Driver(session, inSandbox(session.stage), timeoutMs, session.stage);
       run.beginInSandbox(session.stage.siteUrl);
     } else {
-      const onSite = await openOnSite({ url, account, storageState }, { onProgress: say });
-      session = onSite;
-      if (run.beginOnSite(onSite.stage.survey)) await onSite.stage.authenticate();
+      const session = await openOnSite({ url, account, storageState }, { onProgress: say });
+      driver = new Driver(session, onSite(session.stage), timeoutMs);
+      if (run.beginOnSite(session.stage.survey)) await session.stage.authenticate();
     }
-    const driver = new Driver(session, timeoutMs);
     for (let command = run.advance(); command; showProgress()) command = run.advance(await driver.perform(command));
   } finally {
     // A browser that will not close must not cost the report. Playwright kills it when this process exits.
-    await session?.close().catch(() => setTimeout(process.exit, EXIT_LIMIT_MS).unref());
+    await driver?.session.close().catch(() => setTimeout(process.exit, EXIT_LIMIT_MS).unref());
   }
 }
 
@@ -38,74 +37,77 @@ class Driver {
   #news?: News;
 
   constructor(
-    private readonly session: Session,
+    readonly session: Session,
+    private readonly inquiries: Inquiries,
     private readonly timeoutMs: number,
+    private readonly sandbox?: SandboxSite,
   ) {
     session.on('change', (change) => this.#note(change));
   }
 
   #note(change: Change): void {
-    this.#news ??= { records: [], errors: [], fatals: [] };
+    this.#news ??= { records: [], clues: [] };
     const news = this.#news;
     if (change.type === 'proxy') {
-      news.records = news.records.concat(change.records);
-      if (change.tools) Object.assign(news, { tools: change.tools, listed: change.listed });
-    } else if (change.type === 'response') news.status = change.status;
+      const { records, tools, listed, budget } = change;
+      Object.assign(news, { records: news.records.concat(records) }, tools && { tools, listed, budget });
+    } else if (change.type === 'clues') news.clues = news.clues.concat(change.clues);
+    else if (change.type === 'response') news.status = change.status;
     else if (change.type === 'unreachable') news.failure = change.reason;
-    else if (change.type === 'fatal') news.fatals.push(change.message);
-    else if (change.type === 'error' && news.errors.length < MOST_ERRORS) news.errors.push(change.error);
   }
 
   async perform(command: Command): Promise<Observation> {
+    const { session } = this;
     let result: unknown;
     let failure: string | undefined;
     try {
       result = await this.#carryOut(command);
     } catch (error) {
+      if (error instanceof Refusal) throw error;
       failure = causeOf(error);
     }
-    const [moment, secrets] = await Promise.all([this.session.catchUp(), this.session.secrets()]);
-    const news = this.#news ?? { records: [], errors: [], fatals: [] };
+    const [moment, secrets, user] = await Promise.all([session.catchUp(), session.secrets(), session.user()]);
+    const news = this.#news ?? { records: [], clues: [] };
     this.#news = undefined;
-    const { url } = this.session;
-    return { ...news, ...moment, url, secrets, result, now: performance.now(), failure: failure ?? news.failure };
+    const outcome = { result, failure: failure ?? news.failure };
+    return { ...news, ...moment, ...outcome, url: session.url, secrets, user, now: performance.now() };
   }
 
   async #carryOut(command: Command): Promise<unknown> {
-    const { session } = this;
+    const { session, inquiries, timeoutMs } = this;
+    const inquire = (answer: Promise<unknown>) => within(INQUIRY_LIMIT_MS, 'WordPress did not answer', answer);
     switch (command.do) {
       case 'open':
-        return command.logIn ? session.login(true, command.url) : session.goto(command.url);
+        return command.user === null ? session.goto(command.url) : session.login(command.user, command.url);
       case 'login':
-        return session.login(command.loggedIn);
+        return session.login(command.user);
       case 'back':
         return session.back();
       case 'reload':
         return session.reload();
+      case 'reset':
+        return session.reset();
+      case 'plugin':
+        await inquire(Promise.resolve(this.sandbox?.setPluginActive(command.slug, command.active)));
+        return session.url.startsWith('http') ? session.reload() : undefined;
       case 'click':
-        await this.#click(command.selector);
+        await click(session.frame, command.selector, timeoutMs);
         return session.settled();
-      case 'fetch': {
-        const answer = session.frame.evaluate(async (url) => (await fetch(url)).json(), command.url);
-        return within(ANSWER_LIMIT_MS, 'The site did not answer', answer);
-      }
-      case 'watch':
-        if (!this.#news) await once(session, 'change', { signal: AbortSignal.timeout(command.ms) }).catch(() => {});
+      case 'fill':
+        await fill(session.frame, command.selector, command.value, timeoutMs);
         return session.settled();
       case 'call':
         return session.call(command.tool, command.input);
-    }
-  }
-
-  async #click(selector: string): Promise<void> {
-    const matches = this.session.frame.locator(`css=${selector}`);
-    const visible = matches.filter({ visible: true });
-    try {
-      await visible.first().click({ timeout: this.timeoutMs, noWaitAfter: true });
-    } catch (error) {
-      if ((error as Error).name !== 'TimeoutError') throw error;
-      if (await visible.count()) throw new Error('The element is covered, disabled or moving, and takes no click.');
-      throw new Error(`No ${(await matches.count()) ? 'visible ' : ''}element matches the selector.`);
+      case 'find_pages':
+        return inquire(inquiries.findPages());
+      case 'make_samples':
+        return inquire(inquiries.makeSamples(command.pages));
+      case 'read_account':
+        return inquire(inquiries.readAccount());
+      case 'watch':
+        if (!this.#news) await session.nextChange(command.ms);
+        await session.settled();
+        return command.readText ? readText(session.frame, timeoutMs) : undefined;
     }
   }
 }

@@ -1,4 +1,4 @@
-import type { PageError } from '../../crates/check/js/run.js';
+import type { Budget, Clue } from '../../crates/check/js/run.js';
 import type { TimelineRecord, Tool } from '../../crates/host/js/types.js';
 
 /** The proxy's records since the last such change. */
@@ -9,6 +9,7 @@ export interface ProxyChange {
   tools?: Tool[];
   /** Beside `tools`, the names that the browser's own WebMCP lists on the top page. */
   listed?: string[];
+  budget: Budget;
 }
 
 /** What a session tells its listeners, in the order that it learns of them. */
@@ -19,8 +20,7 @@ export type Change =
   | { type: 'unreachable'; reason: string }
   /** A request of the page that could lead to a tool has begun or ended. */
   | { type: 'requests' }
-  | { type: 'error'; error: PageError }
-  /** PHP's, in the sandbox. */
-  | { type: 'fatal'; message: string }
+  /** What scripts and PHP did that the proxy cannot see. */
+  | { type: 'clues'; clues: Clue[] }
   /** The browser or its page is gone, and the session can only be closed. */
   | { type: 'crashed'; reason: string };

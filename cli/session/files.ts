@@ -1,6 +1,8 @@
+import { createReadStream } from 'node:fs';
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
+import { buffer } from 'node:stream/consumers';
 import { getSystemErrorMap } from 'node:util';
 import { Refusal } from './errors.js';
 
@@ -13,8 +15,12 @@ function refusal(verb: string, file: string, error: NodeJS.ErrnoException): Refu
   return new Refusal(`${file} cannot be ${verb}: ${getSystemErrorMap().get(error.errno ?? 0)?.[1] ?? error.message}.`);
 }
 
-export async function readText(file: string): Promise<string> {
-  const bytes = await readFile(file).catch((error) => Promise.reject(refusal('read', file, error)));
+/** Reads no more than `limit` bytes of a file, which may be a pipe and so have no size to ask for. */
+export async function readText(file: string, limit: number): Promise<string> {
+  const bytes = await buffer(createReadStream(file, { end: limit })).catch((error) =>
+    Promise.reject(refusal('read', file, error)),
+  );
+  if (bytes.length > limit) throw new Refusal(`${file} is over ${limit >> 20} MiB.`);
   try {
     return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
   } catch {

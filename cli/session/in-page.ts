@@ -1,5 +1,6 @@
 /** Functions that run in the site's pages. Each is sent as its source text, so it may use nothing from this module. */
 
+import type { Probe } from '../../crates/check/js/diagnostics/probe.js';
 import type { Survey } from '../../crates/check/js/run.js';
 
 /** One would answer with the framing headers still on. A refusal would be thrown at the page, so it is kept waiting. */
@@ -7,41 +8,23 @@ export function holdServiceWorkers(): void {
   if (window.ServiceWorkerContainer) ServiceWorkerContainer.prototype.register = () => new Promise(() => {});
 }
 
-/** Before a framed page's own scripts: notes its timers, so that the check waits for a late tool and no longer. */
-export function trackTimers(): void {
-  if (window === top) return;
-  const due = new Map<unknown, number>();
-  const page = window as unknown as Record<string, (...parameters: unknown[]) => unknown>;
-  const wrap = (name: string, apply: (original: (typeof page)[string], parameters: unknown[]) => unknown) => {
-    const original = page[name];
-    if (original) page[name] = new Proxy(original, { apply: (target, _, list) => apply(target.bind(window), list) });
-  };
-  for (const [name, repeats] of Object.entries({ setTimeout: false, setInterval: true })) {
-    wrap(name, (start, [handler, delay, ...rest]) => {
-      if (typeof handler !== 'function') return start(handler, delay, ...rest);
-      const schedule = () => due.set(id, performance.now() + (Number(delay) || 0));
-      const run = () => {
-        if (repeats) schedule();
-        else due.delete(id);
-        handler.apply(window, rest);
-      };
-      const id: unknown = start(run, delay);
-      schedule();
-      return id;
-    });
-  }
-  for (const name of ['clearTimeout', 'clearInterval']) {
-    wrap(name, (clear, [id]) => {
-      due.delete(id);
-      return clear(id);
-    });
-  }
-  const soonest = () => [...due.values()].reduce((left, right) => Math.min(left, right), Number.MAX_SAFE_INTEGER);
-  Reflect.set(window, Symbol.for('toolhoist.nextTimer'), () => Math.max(0, soonest() - performance.now()));
+export function readNextTimer(): number | undefined {
+  return (Reflect.get(window, Symbol.for('toolhoist.probe')) as Probe | undefined)?.nextTimer();
 }
 
-export function readNextTimer(): number | undefined {
-  return Reflect.get(window, Symbol.for('toolhoist.nextTimer'))?.();
+/** Keeps a page that is about to be left from going elsewhere first. Gives what ends that. */
+export function holdCourse(url: string): AbortController {
+  const controller = new AbortController();
+  const onNavigate = (event: NavigateEvent) => event.destination.url === url || event.preventDefault();
+  window.navigation?.addEventListener('navigate', onNavigate, { signal: controller.signal });
+  return controller;
+}
+
+/** On the site's origin: the roles of whoever is logged in, where WordPress tells. */
+export async function readRoles({ adminUrl, restRoot }: { adminUrl?: string; restRoot?: string }): Promise<string[]> {
+  const nonce = await (await fetch(`${adminUrl}admin-ajax.php?action=rest-nonce`)).text();
+  const url = `${restRoot}wp/v2/users/me${restRoot?.includes('?') ? '&' : '?'}context=edit&_fields=roles`;
+  return Object.values<string>((await (await fetch(url, { headers: { 'X-WP-Nonce': nonce } })).json()).roles);
 }
 
 /** On the page at `--url`: the signs that WordPress leaves, and its newest post. */

@@ -5,12 +5,12 @@ import { type SandboxOptions, startSandbox } from '../serve.js';
 import { lentPages, ownPages, type Pages } from './browser.js';
 import { causeOf, Refusal, within } from './errors.js';
 import { openRunningSite, type RunningSite, type RunningSiteOptions } from './running-site.js';
-import { openSandbox } from './sandbox-site.js';
+import { openSandbox, type SandboxSite, type Served } from './sandbox-site.js';
 import { Session } from './session.js';
 import type { Stage } from './stage.js';
 
 export type { Change } from './changes.js';
-export type { Session };
+export type { RunningSite, SandboxSite, Session };
 
 /** A page that freezes, or a browser that stops answering, has no time limit of its own. */
 const OPEN_LIMIT_MS = 90_000;
@@ -46,8 +46,11 @@ async function open<OnStage extends Stage>(
   }
 }
 
-/** `sandbox` is the options of one to start, or the address of one that is being served. */
-export function openInSandbox(sandbox: SandboxOptions | string, options: BrowserOptions = {}): Promise<Session> {
+/** `sandbox` is the options of one to start, or one that is being served. */
+export function openInSandbox(
+  sandbox: SandboxOptions | Served,
+  options: BrowserOptions = {},
+): Promise<Session<SandboxSite>> {
   return open(options, async (pages, started) => {
     // The browser starts while the server does, whose complaints come first.
     const page = pages.main([]);
@@ -57,11 +60,11 @@ export function openInSandbox(sandbox: SandboxOptions | string, options: Browser
         throw new Refusal(causeOf(error));
       });
       started.push(server);
-      return server.url;
+      return server;
     };
-    const url = typeof sandbox === 'string' ? sandbox : await serve(sandbox);
+    const served = 'url' in sandbox ? sandbox : await serve(sandbox);
     options.onProgress?.('Starting WordPress…');
-    return openSandbox(await page, url);
+    return openSandbox(await page, served);
   });
 }
 

@@ -12,10 +12,12 @@ export interface Account {
 
 export type Login = Awaited<ReturnType<BrowserContext['storageState']>>;
 
+const STATE_LIMIT = 64 << 20;
+
 export const VISITOR: Login = { cookies: [], origins: [] };
 
 export async function readLogin(file: string): Promise<Login> {
-  const text = await readText(file);
+  const text = await readText(file, STATE_LIMIT);
   try {
     const { cookies, origins = [] } = JSON.parse(text);
     if (Array.isArray(cookies) && Array.isArray(origins)) return { cookies, origins };

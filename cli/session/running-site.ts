@@ -1,12 +1,13 @@
 /** A running site, framed from a top page that exists only in this browser. */
 
+import { unescape as decode } from 'node:querystring';
 import type { BrowserContextOptions, Frame, Page, Request } from 'playwright-core';
-import { locateSite, type Survey } from '../../crates/check/js/run.js';
+import { locateSite, type Survey, type User } from '../../crates/check/js/run.js';
 import { LOCAL_SITE_FLAG, type Pages } from './browser.js';
 import { causeOf, Refusal } from './errors.js';
 import { builtFile } from './files.js';
 import { frameSite } from './framing.js';
-import { surveyPage } from './in-page.js';
+import { readRoles, surveyPage } from './in-page.js';
 import { type Account, logIn, readLogin, VISITOR } from './login.js';
 import type { Stage } from './stage.js';
 
@@ -23,6 +24,11 @@ export interface RunningSite extends Stage {
   survey: Survey;
   /** Gets the login ready, which `login` otherwise does when it first needs it. Rejects if there is none to be had. */
   authenticate(): Promise<unknown>;
+  hasLogin(): boolean;
+  /** Where the site is WordPress. */
+  adminUrl?: string;
+  /** A page on the site's origin that has the login, if there is one, and that the proxy does not see. */
+  backstage(): Promise<Page>;
 }
 
 export const seemsLocal = (url: string) => ['localhost', '127.0.0.1'].includes(new URL(url).hostname);
@@ -72,29 +78,76 @@ export async function openRunningSite(pages: Pages, options: RunningSiteOptions)
     return login;
   };
 
+  const adminUrl = site.Ok.adminUrl ?? undefined;
+  const backstage = async () => {
+    await parked;
+    if (scout.url() !== 'about:blank') return scout;
+    const blank = new URL('/.toolhoist-blank', siteUrl).href;
+    await scout.route(blank, (route) =>
+      route.fulfill({ contentType: 'text/html', body: '<link rel="icon" href="data:,">' }),
+    );
+    await scout.goto(blank);
+    return scout;
+  };
+
   const page = await pages.main(flags(isLocal), contextOptions(url));
   const framing = await frameSite(page, siteUrl);
   await page.goto(framing.url);
   const devtools = await page.context().newCDPSession(page);
   const position = async () => (await devtools.send('Page.getNavigationHistory')).currentIndex;
-  const first = await position();
+  let first = await position();
   const frame = () => page.mainFrame().childFrames()[0];
   const reload = () => navigate(page, frame, async () => frame()?.evaluate(() => location.reload()));
   const open = (url: string) =>
     navigate(page, frame, () => page.$eval('iframe', (iframe, url) => iframe.setAttribute('src', url), url));
+  const roles = new Map<string, Promise<string[]>>();
+  let hasLoggedIn = false;
+  const user = async (): Promise<User | undefined> => {
+    const cookie = (await page.context().cookies(siteUrl)).find(({ name }) => name.startsWith('wordpress_logged_in_'));
+    // A site that is not WordPress shows no sign of a login.
+    if (!cookie) return hasLoggedIn && !adminUrl ? { name: '', roles: [] } : undefined;
+    const name = decode(cookie.value).split('|')[0] ?? '';
+    if (!roles.has(name))
+      roles.set(
+        name,
+        page.evaluate(readRoles, { adminUrl, restRoot: survey.restRoot }).catch(() => []),
+      );
+    return { name, roles: (await roles.get(name)) ?? [] };
+  };
+  // The state is swapped, and WordPress never asked to log out, which would end a saved login for good.
+  const become = async (loggedIn: boolean) => {
+    await page.context().setStorageState(loggedIn ? await authenticate() : VISITOR);
+    hasLoggedIn = loggedIn;
+  };
   return {
     page,
     siteUrl,
+    adminUrl,
     survey,
     authenticate,
+    hasLogin: () => login !== undefined,
+    backstage,
     frame,
     open,
     reload,
-    async login(loggedIn, url) {
-      // The state is swapped, and WordPress never asked to log out, which would end a saved login for good.
-      await page.context().setStorageState(loggedIn ? await authenticate() : VISITOR);
+    user,
+    async login(who, url) {
+      await become(who !== false);
+      const { name = '', roles = [] } = (typeof who === 'string' && (await user())) || {};
+      if (typeof who === 'string' && ![name, account?.user, ...roles].includes(who)) {
+        await become(false);
+        throw new Refusal(
+          `A running site has only the login that was given, and that is not of the user or role "${who}".`,
+        );
+      }
       if (url !== undefined) await open(url);
       else if (frame()?.url().startsWith('http')) await reload();
+    },
+    async reset() {
+      await open('about:blank');
+      await become(false);
+      await page.evaluate(() => sessionStorage.clear());
+      first = await position();
     },
     async back() {
       if ((await position()) <= first) throw new Error('There is no earlier page to go back to.');

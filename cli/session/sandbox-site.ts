@@ -1,25 +1,72 @@
 /** The sandbox's own host page, without its inspector. */
 
 import type { Page } from 'playwright-core';
+import type { User } from '../../crates/check/js/run.js';
 import type { Sandbox } from '../../sandbox/types.js';
-import { within } from './errors.js';
+import { causeOf, Refusal, within } from './errors.js';
 import type { Stage } from './stage.js';
 
 const BOOT_LIMIT_MS = 120_000;
 
-export async function openSandbox(page: Page, hostUrl: string): Promise<Stage> {
-  await page.goto(`${hostUrl}?bare&blank`);
+/** A sandbox that a server is serving. */
+export interface Served {
+  url: string;
+  /** The slugs of the plugins that it was given. */
+  plugins: string[];
+}
+
+export interface SandboxSite extends Stage, Pick<Served, 'plugins'> {
+  /** Runs PHP inside WordPress, as whoever is logged in, and gives its output. */
+  runPhp(code: string): Promise<string>;
+  /** Runs a whole PHP file, which loads WordPress if it needs it. */
+  runScript(code: string): Promise<string>;
+  /** Leaves the open page as it is. */
+  setPluginActive(slug: string, active: boolean): Promise<void>;
+}
+
+export async function openSandbox(page: Page, { url, plugins }: Served): Promise<SandboxSite> {
+  await page.goto(`${url}?bare&blank`);
   const booted = page.evaluateHandle((): Promise<Sandbox> => Reflect.get(window, 'toolhoist'));
   const sandbox = await within(BOOT_LIMIT_MS, 'WordPress did not start', booted);
+  const users = new Map<string, User | undefined>();
+  const user = async () => {
+    const name = await sandbox.evaluate(({ state }) => state.user);
+    // The roles take a run of PHP.
+    if (name && !users.has(name)) users.set(name, (await sandbox.evaluate((site) => site.currentUser())) ?? undefined);
+    return name ? users.get(name) : undefined;
+  };
+  // A Blueprint may have logged in.
+  const logOut = () => sandbox.evaluate((site) => site.login(false));
+  await logOut();
   return {
     page,
+    plugins,
     siteUrl: await sandbox.evaluate(({ siteUrl }) => siteUrl),
     frame: () => page.mainFrame().childFrames()[0]?.childFrames()[0],
     open: (url) => sandbox.evaluate((site, url) => site.goto(url), url),
-    login: (loggedIn, url) =>
-      sandbox.evaluate((site, { loggedIn, url }) => site.login(loggedIn, url), { loggedIn, url }),
+    login: (who, url) =>
+      sandbox
+        .evaluate((site, { who, url }) => site.login(who, url), { who, url })
+        .catch(async (error) => {
+          const now = await user();
+          const isUnknown = typeof who === 'string' && now?.name !== who && !now?.roles.includes(who);
+          throw isUnknown ? new Refusal(causeOf(error)) : error;
+        }),
+    user,
     back: () => sandbox.evaluate((site) => site.back()),
     reload: () => sandbox.evaluate((site) => site.reload()),
+    async reset() {
+      users.clear();
+      await sandbox.evaluate((site) => site.reset(false));
+      await logOut();
+    },
+    runPhp: (code) => sandbox.evaluate((site, code) => site.runPhp(code), code),
+    runScript: (code) => sandbox.evaluate((site, code) => site.runPhp(code, { loadWordPress: false }), code),
+    setPluginActive: (slug, active) =>
+      sandbox.evaluate((site, { slug, active }) => (active ? site.activatePlugin(slug) : site.deactivatePlugin(slug)), {
+        slug,
+        active,
+      }),
     secrets: () => [],
     close: () => sandbox.dispose(),
   };

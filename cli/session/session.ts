@@ -1,11 +1,13 @@
 /** One browser on one site. It judges nothing, and does not know who is asking. */
 
-import { EventEmitter } from 'node:events';
+import { EventEmitter, once } from 'node:events';
 import type { Frame, JSHandle, Page } from 'playwright-core';
+import type { User, Who } from '../../crates/check/js/run.js';
 import type { TimelineRecord, Tool } from '../../crates/host/js/types.js';
 import type { Change } from './changes.js';
 import { within } from './errors.js';
-import { readNextTimer, trackTimers } from './in-page.js';
+import { builtFile } from './files.js';
+import { holdCourse, readNextTimer } from './in-page.js';
 import type { Stage } from './stage.js';
 import { tapProxy } from './tap.js';
 import { Traffic } from './traffic.js';
@@ -14,6 +16,9 @@ const BINDING = '__toolhoistChanges';
 const LOAD_LIMIT_MS = 30_000;
 /** Past the proxy's own deadline for a call. */
 const CALL_LIMIT_MS = 70_000;
+const BLOCKED_AFTER_MS = 1000;
+const HOLD_LIMIT_MS = 250;
+const RESET_LIMIT_MS = 120_000;
 const ANSWER_LIMIT_MS = 15_000;
 
 /** What is true at one moment, beside what the changes have told. */
@@ -24,6 +29,8 @@ export interface Moment {
   requests: number;
   /** Milliseconds until the page's next timer. */
   nextTimer?: number;
+  /** Whether the page was too busy to answer. */
+  isBlocked: boolean;
 }
 
 /** Emits `change`. Whatever acts on the site resolves once its page has loaded and the changes so far are told. */
@@ -41,7 +48,7 @@ export class Session<OnStage extends Stage = Stage> extends EventEmitter<{ chang
     private readonly release: () => Promise<void>,
   ) {
     super();
-    this.#traffic = new Traffic(stage.page, stage.frame, this.#tell);
+    this.#traffic = new Traffic(stage.page, new URL(stage.siteUrl).origin, stage.frame, this.#tell);
     const crashed = (reason: string) => () => {
       this.#tell({ type: 'crashed', reason });
       this.#isOver = true;
@@ -51,9 +58,10 @@ export class Session<OnStage extends Stage = Stage> extends EventEmitter<{ chang
 
   static async start<OnStage extends Stage>(stage: OnStage, release: () => Promise<void>): Promise<Session<OnStage>> {
     const session = new Session(stage, release);
-    const { page } = stage;
+    const { page, siteUrl } = stage;
+    const isSitePage = `origin === ${JSON.stringify(new URL(siteUrl).origin)}`;
     await Promise.all([
-      page.addInitScript(trackTimers),
+      page.addInitScript(`if (${isSitePage}) {\n${await builtFile('diagnostics.js')}\n}`),
       page.exposeBinding(BINDING, ({ frame }, changes: string) => {
         // Playwright gives the function to the site's frames too.
         if (frame === page.mainFrame()) JSON.parse(changes).forEach(session.#tell);
@@ -87,12 +95,24 @@ export class Session<OnStage extends Stage = Stage> extends EventEmitter<{ chang
 
   /** `target` is a path within the site, or a whole address. */
   async goto(target: string): Promise<void> {
-    await this.#navigate(this.stage.open(await this.#resolve(target)));
+    await this.#goTo(target, (url) => this.stage.open(url));
   }
 
-  /** Changes the user, then opens `target` or reloads. */
-  async login(loggedIn: boolean, target?: string): Promise<void> {
-    await this.#navigate(this.stage.login(loggedIn, target && (await this.#resolve(target))));
+  /** Changes the user, then opens `target` or reloads. `who` is a user or a role, or true for the usual one. */
+  login(who: Who, target?: string): Promise<void> {
+    return target === undefined
+      ? this.#navigate(this.stage.login(who))
+      : this.#goTo(target, (url) => this.stage.login(who, url));
+  }
+
+  /** Who is logged in, by whatever means that came about. */
+  user(): Promise<User | undefined> {
+    return within(ANSWER_LIMIT_MS, 'The site did not say who is logged in', this.stage.user());
+  }
+
+  /** Returns to a visitor with no page open, and in the sandbox to a fresh site. */
+  reset(): Promise<void> {
+    return within(RESET_LIMIT_MS, 'The site did not start afresh', this.stage.reset());
   }
 
   back(): Promise<void> {
@@ -126,15 +146,21 @@ export class Session<OnStage extends Stage = Stage> extends EventEmitter<{ chang
     return within(LOAD_LIMIT_MS, 'The page did not finish loading', settle());
   }
 
+  /** Resolves at the next change, or after `ms`. */
+  async nextChange(ms: number): Promise<void> {
+    await once(this, 'change', { signal: AbortSignal.timeout(ms) }).catch(() => undefined);
+  }
+
   /** Resolves once every change so far has been told. */
   catchUp(): Promise<Moment> {
     const look = async () => {
-      const timer = this.stage.frame()?.evaluate(readNextTimer);
       // A page that is on its way out cannot answer, and counts as busy. It is asked before the records are, so that a
       // timer which fires in between shows in one or the other.
-      const nextTimer = timer && (await within(1000, 'No answer', timer).catch(() => 0));
+      const timer = Promise.resolve(this.stage.frame()?.evaluate(readNextTimer)).catch(() => 0);
+      const answer = await within(BLOCKED_AFTER_MS, 'No answer', timer).catch(() => null);
+      const page = { isBlocked: answer === null, nextTimer: answer === null ? 0 : answer };
       const { requests } = this.#traffic;
-      return { nextTimer, requests, timelineNow: await this.#tap.evaluate((tap) => tap.catchUp()) };
+      return { ...page, requests, timelineNow: await this.#tap.evaluate((tap) => tap.catchUp()) };
     };
     return within(ANSWER_LIMIT_MS, 'A script has frozen the page: it did not answer', look());
   }
@@ -160,6 +186,24 @@ export class Session<OnStage extends Stage = Stage> extends EventEmitter<{ chang
     const url = await this.#tap.evaluate((tap, target) => tap.resolve(target), target);
     if (url === undefined) throw new Error(`${target} is outside the site.`);
     return url;
+  }
+
+  /** A tool may have set its page to leave a moment later, which would cancel this navigation. */
+  async #goTo(target: string, open: (url: string) => Promise<void>): Promise<void> {
+    const url = new URL(await this.#resolve(target)).href;
+    const hold = this.stage
+      .frame()
+      ?.evaluateHandle(holdCourse, url)
+      .catch(() => undefined);
+    await within(HOLD_LIMIT_MS, 'No answer', Promise.resolve(hold)).catch(() => undefined);
+    const hasStrayed = this.#traffic.watchCourse(url);
+    try {
+      await this.#navigate(open(url));
+    } finally {
+      // After a download the page is still there.
+      hold?.then((held) => held?.evaluate((controller) => controller.abort())).catch(() => undefined);
+    }
+    if (hasStrayed()) throw new Error('The page that was open went elsewhere first, and this one never opened.');
   }
 
   async #navigate(work: Promise<void>): Promise<void> {

@@ -1,4 +1,5 @@
 import type { Frame, Page } from 'playwright-core';
+import type { User, Who } from '../../crates/check/js/run.js';
 
 /** A site in a frame, under a top page that has the proxy. It starts as a visitor, with no page open. */
 export interface Stage {
@@ -7,10 +8,13 @@ export interface Stage {
   siteUrl: string;
   frame(): Frame | undefined;
   open(url: string): Promise<void>;
-  /** Changes the user, then opens `url` or reloads, so that no tool of the old user stays. */
-  login(loggedIn: boolean, url?: string): Promise<void>;
+  /** Changes the user, then opens `url` or reloads. Rejects with a `Refusal` if there is no such user to be had. */
+  login(who: Who, url?: string): Promise<void>;
+  user(): Promise<User | undefined>;
   back(): Promise<void>;
   reload(): Promise<void>;
+  /** Returns to the start. Only the sandbox can also undo what was done on the server. */
+  reset(): Promise<void>;
   /** Values that must stay out of reports, besides the cookies. */
   secrets(): string[];
   close(): Promise<unknown>;

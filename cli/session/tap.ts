@@ -1,12 +1,14 @@
 /** Runs on the top page. It is sent as its source text, so it may use nothing from this module. */
 
+import type { Clue } from '../../crates/check/js/run.js';
 import type { ToolProxy } from '../../crates/host/js/types.js';
+import type { SandboxState } from '../../sandbox/types.js';
 import type { Change } from './changes.js';
 
 /** What the top page offers as `window.toolhoist`. Only the sandbox has a `state`. */
 interface Host {
   proxy: ToolProxy;
-  state?: EventTarget & { problems: { detail: string }[] };
+  state?: SandboxState;
 }
 
 /** Pushes changes to the function named `binding`, one batch at a time. Values leave as JSON text, which is fastest. */
@@ -14,7 +16,8 @@ export async function tapProxy(binding: string) {
   const { proxy, state }: Host = await Reflect.get(window, 'toolhoist');
   const deliver: (changes: string) => Promise<void> = Reflect.get(window, binding);
   const records = proxy.timeline();
-  const reported = new Set<object>();
+  let clues: Clue[] = [];
+  let lastLogged = 0;
   const calls = new Map<number, AbortController>();
   let attachedAt = Number.POSITIVE_INFINITY;
 
@@ -27,13 +30,23 @@ export async function tapProxy(binding: string) {
     const count = records.length;
     const hasChanged = () => records.some(({ type }) => type !== 'call');
     const names = hasChanged() ? await listed() : undefined;
-    const fatals = state?.problems.filter((problem) => !reported.has(problem) && reported.add(problem)) ?? [];
-    const changes: Change[] = fatals.map(({ detail }) => ({ type: 'fatal', message: detail }));
+    for (const { seq, level, message, file, line, caller, url } of state?.log ?? []) {
+      const at = file === undefined ? undefined : { file, line: line ?? 0 };
+      if (seq > lastLogged) clues.push({ page: url ?? '', type: 'php', level, message, at, caller });
+    }
+    lastLogged = state?.log.at(-1)?.seq ?? lastLogged;
+    const changes: Change[] = clues.length > 0 ? [{ type: 'clues', clues: clues.splice(0) }] : [];
     if (records.length === 0) return changes;
     const tools = hasChanged() ? proxy.tools : undefined;
     // A change during the wait leaves the two lists out of step.
     return [
-      { type: 'proxy', tools, listed: records.length === count ? names : undefined, records: records.splice(0) },
+      {
+        type: 'proxy',
+        tools,
+        budget: proxy.usage.budget,
+        listed: records.length === count ? names : undefined,
+        records: records.splice(0),
+      },
       ...changes,
     ];
   };
@@ -56,6 +69,11 @@ export async function tapProxy(binding: string) {
     flush();
   });
   state?.addEventListener('change', flush);
+  addEventListener('message', ({ origin, data }) => {
+    if (!proxy.site?.url.startsWith(`${origin}/`) || !Array.isArray(data?.toolhoistClues)) return;
+    clues = clues.concat(data.toolhoistClues);
+    flush();
+  });
   return {
     settled: () => proxy.settled().then(flush),
     /** Resolves, once every change so far is delivered, with the time on the records' clock. */

@@ -9,9 +9,11 @@ const AWAITED = ['document', 'script', 'fetch', 'xhr'];
 export class Traffic {
   #pending = new Set<Request>();
   #navigation?: Request;
+  #course: Request[] = [];
 
   constructor(
     page: Page,
+    origin: string,
     private readonly frame: () => Frame | undefined,
     tell: (change: Change) => void,
   ) {
@@ -19,6 +21,7 @@ export class Traffic {
     page.on('request', (request) => {
       if (request.isNavigationRequest() && request.frame() === frame()) {
         this.#navigation = request;
+        if (!request.redirectedFrom()) this.#course.push(request);
         // The old page's requests may never be reported as ended.
         this.#pending.clear();
       }
@@ -43,12 +46,25 @@ export class Traffic {
       if (reason === 'net::ERR_ABORTED') tell({ type: 'response' });
       else tell({ type: 'unreachable', reason: `The page could not be loaded (${reason}).` });
     });
+    // The diagnostics script reports the site's own errors. Those of another origin's script are hidden from it.
     page.context().on('weberror', (webError) => {
-      if (webError.page() !== page) return;
-      const { name, message } = webError.error();
       const { url, line } = webError.location();
-      tell({ type: 'error', error: { message: name ? `${name}: ${message}` : message, url, line: line + 1 } });
+      if (webError.page() !== page || !url.startsWith('http') || url.startsWith(`${origin}/`)) return;
+      const { name, message, stack = '' } = webError.error();
+      const error = { message: name ? `${name}: ${message}` : message, url, line: line + 1, stack };
+      tell({ type: 'clues', clues: [{ page: this.url, type: 'error', ...error }] });
     });
+  }
+
+  /** Gives a function that says whether, since now, the page went elsewhere in place of going to `url`. */
+  watchCourse(url: string): () => boolean {
+    const begun: Request[] = [];
+    this.#course = begun;
+    return () => {
+      const asked = begun.findIndex((request) => request.url() === url.split('#')[0]);
+      const wasOvertaken = asked < 0 || begun[asked]?.failure()?.errorText === 'net::ERR_ABORTED';
+      return wasOvertaken && begun.length > asked + 1;
+    };
   }
 
   get requests(): number {

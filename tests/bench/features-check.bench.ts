@@ -41,10 +41,13 @@ test('toolhoist check: the tour of WordPress', async () => {
     // Fills the cache of downloads.
     await check([scenario({ goto: '/' }), ...examples]);
     const rows = [
-      ['--plugin, one example', await timeCommand(['--plugin', example('counter')], /^Passed: no findings.* 10 pages/)],
-      ['--plugin, three examples', await timeCommand(examples, /^Passed: no findings.* 11 pages/)],
-      ['--plugin, the faulty one', await timeCommand(['--plugin', fromRoot('fixtures/faulty-plugin')], /^Failed: 7 e/)],
-      ['--url, under php -S', await timeCommand(['--url', site.url], /^Failed: 1 error.* 9 pages/, ADMIN)],
+      ['--plugin, one example', await timeCommand(['--plugin', example('counter')], /^Passed: no findings.* 11 pages/)],
+      ['--plugin, three examples', await timeCommand(examples, /^Passed: no findings.* 15 pages/)],
+      [
+        '--plugin, the faulty one',
+        await timeCommand(['--plugin', fromRoot('fixtures/faulty-plugin')], /^Failed: 15 e/),
+      ],
+      ['--url, under php -S', await timeCommand(['--url', site.url], /^Failed: 1 error.* 11 pages/, ADMIN)],
     ];
     printTable(['Tour', 'Median, ms'], rows);
   } finally {

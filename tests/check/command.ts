@@ -1,8 +1,8 @@
-import { execFile } from 'node:child_process';
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { type ChildProcess, execFile } from 'node:child_process';
+import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { test } from '@playwright/test';
+import { expect, test } from '@playwright/test';
 import { findChromium } from '../../cli/chromium.js';
 import { OFFLINE_FLAG } from '../support/browser.js';
 
@@ -21,17 +21,40 @@ export function file(name: string, content: string | Uint8Array | object, mode?:
 
 export const scenario = (...steps: object[]) => file('scenario.json', { steps });
 
-/** Runs the built `toolhoist check`, with a browser that reaches only loopback. `shop.test` is loopback too. */
-export function check(args: string[], env: Record<string, string> = {}) {
+/** A file, a text in it, and what to put there. */
+export type Edit = [file: string, before: string | RegExp, after: string];
+
+/** A copy of a plugin in the test's own folder, with changes. */
+export function edited(plugin: string, edits: Edit[]): string {
+  const copy = test.info().outputPath(basename(plugin));
+  cpSync(plugin, copy, { recursive: true });
+  for (const [name, before, after] of edits) {
+    const text = readFileSync(join(copy, name), 'utf8');
+    expect(text).toMatch(before);
+    writeFileSync(join(copy, name), text.replace(before, after));
+  }
+  return copy;
+}
+
+/** Names a browser that reaches only loopback. `shop.test` is loopback too. */
+export function offlineEnvironment() {
   const flag = OFFLINE_FLAG.replace('MAP', 'MAP shop.test 127.0.0.1, MAP');
   const browser = file('chromium', `#!/bin/sh\nexec "${findChromium()}" "${flag}" "$@"\n`, 0o755);
-  const clean = { FORCE_COLOR: '0', TOOLHOIST_USER: '', TOOLHOIST_PASSWORD: '', TOOLHOIST_CHROMIUM: browser };
-  const options = { cwd: dirname(browser), env: { ...process.env, ...clean, ...env }, maxBuffer: 2 ** 28 };
+  return { ...process.env, FORCE_COLOR: '0', TOOLHOIST_USER: '', TOOLHOIST_PASSWORD: '', TOOLHOIST_CHROMIUM: browser };
+}
+
+/** Runs the built `toolhoist check`. */
+export function check(args: string[], env: Record<string, string> = {}, onStart?: (child: ChildProcess) => void) {
+  const options = { cwd: test.info().outputPath(), env: { ...offlineEnvironment(), ...env }, maxBuffer: 2 ** 28 };
   return new Promise<{ code: unknown; stdout: string; stderr: string }>((resolve) => {
     const command = [fromRoot('dist/cli.js'), 'check', ...args];
-    execFile(process.execPath, command, { ...options, timeout: test.info().timeout }, (error, stdout, stderr) =>
-      resolve({ code: error ? error.code : 0, stdout, stderr }),
+    const child = execFile(
+      process.execPath,
+      command,
+      { ...options, timeout: test.info().timeout },
+      (error, stdout, stderr) => resolve({ code: error ? error.code : 0, stdout, stderr }),
     );
+    onStart?.(child);
   });
 }
 

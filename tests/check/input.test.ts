@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, truncateSync } from 'node:fs';
 import { expect, test } from '@playwright/test';
 import { snippet } from '../support/snippets.js';
 import { check, file, fromRoot } from './command.js';
@@ -20,6 +20,10 @@ test('a mistake in the arguments is named, with exit code 2, and overwrites noth
     [[...SITE, '--html', 'scenario.json'], '--html takes a file of its own'],
     [[...SITE, 'gone.json'], 'gone.json cannot be read: no such file or directory.'],
     [[...SITE, '--storage-state', 'login.json'], 'login.json is not a storage state.'],
+    [[...SITE, '--write-map', 'scenario.json'], 'scenario.json is not a tool map, so --write-map will not replace it.'],
+    [[...SITE, '--map', 'scenario.json'], 'scenario.json is not a tool map'],
+    [[...SITE, '--php', '8.3'], '--php goes with --plugin.'],
+    [[...SITE, 'scenario.json', '--role', 'editor'], '--role goes with the tour'],
     [['--plugin', 'no-such-plugin'], 'no-such-plugin'],
   ];
   for (const [args, message] of cases) {
@@ -37,6 +41,15 @@ test('a mistake in a scenario is reported as the manual shows, and replaces an o
   expect(stdout).toBe(`Could not run:\n${snippet('docs/scenarios.md', 'gotto')}`);
   expect(readFileSync(junit, 'utf8')).toContain('errors="1"');
   expect(code).toBe(2);
+});
+
+test('a huge scenario is refused without being read', async () => {
+  truncateSync(file('huge.json', ''), 300 << 20);
+  const { code, stdout } = await check(['huge.json', ...SITE], {
+    ...NO_BROWSER,
+    NODE_OPTIONS: '--max-old-space-size=64',
+  });
+  expect({ code, stdout }).toEqual({ code: 2, stdout: 'Could not run:\nhuge.json is over 1 MiB.\n' });
 });
 
 test("the manual's commands are well formed, and its options are the help's", async () => {

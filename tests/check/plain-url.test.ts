@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from '@playwright/test';
 import { Origin } from '../support/web.js';
-import { check, report, scenario } from './command.js';
+import { check, file, fromRoot, report, scenario } from './command.js';
 
 let site: Origin;
 let elsewhere: Origin;
@@ -117,4 +117,79 @@ test('an address that nothing answers cannot be checked', async () => {
   const result = await report(['--url', `${site.url}/?key=secret`]);
   expect(result).toMatchObject({ code: 2, error: `${site.url}/ could not be opened (net::ERR_CONNECTION_REFUSED).` });
   expect(result.everything).not.toContain('secret');
+});
+
+test('a page whose own guest is deferred, or whose tool shuns frames or is replaced, is told why', async () => {
+  const guest = site.serve(readFileSync(fromRoot('dist/guest.js'), 'utf8'), { path: '/guest.js' });
+  const providing = (name: string) =>
+    `<script>document.modelContext.provideContext({ tools: [{ name: '${name}', description: 'A tool.', execute() {} }] })</script>`;
+  const pages = {
+    '/deferred': `<script defer data-hosts="https://a.example" src="${guest}"></script>${offering('early')}`,
+    '/in-time': `<script data-hosts="https://a.example" src="${guest}"></script>${offering('in_time')}`,
+    '/top': `<script>if (top === self) ${register('shy')}</script>`,
+    '/rivals': providing('first') + providing('second'),
+    '/outer': `${offering('twice')}<iframe src="/inner"></iframe>`,
+    '/inner': offering('twice'),
+    '/worker': "<script>navigator.serviceWorker.register('/sw.js').then((registration) => registration.scope)</script>",
+  };
+  for (const [path, body] of Object.entries(pages)) site.serve(body, { path });
+  const steps = Object.keys(pages).flatMap((goto) => [{ goto }, { expect: { absent: ['none'] } }]);
+  const result = await report([scenario(...steps), '--url', `${site.url}/inner`]);
+  const found = ['late_guest early', 'top_level_only shy', 'tool_removed first', 'legacy_api', 'shadowed twice'];
+  expect(result.found, result.text).toEqual(found);
+  expect(result.findings.at(-1).pages).toEqual(['/outer', '/inner']);
+});
+
+test('a tool that navigates after it has answered does not take the next step elsewhere', async () => {
+  site.serve(offering('wrong'), { path: '/wrong' });
+  const answer = (response) => response.writeHead(200, { 'content-type': 'text/html' }).end(offering('asked'));
+  site.route((_, response) => setTimeout(answer, 900, response), '/asked');
+  const start = site.serve(
+    `<script>${register('go', "() => { setTimeout(() => { location = '/wrong'; }, 300); }")}</script>`,
+  );
+  const result = await report([
+    scenario({ call: 'go' }, { goto: '/asked' }, { expect: { exactly: ['asked'] } }),
+    '--url',
+    start,
+  ]);
+  expect(result, result.text).toMatchObject({ code: 0, failures: [] });
+});
+
+test('each kind of field is filled, and each of several scenarios starts with a fresh browser', async () => {
+  const form = `<input id=a><select><option>One<option value=2>Two</select><input type=checkbox><output></output>
+    <p>Seen: <script>document.write(localStorage.length + sessionStorage.length + document.cookie.length)</script></p>
+    <script>localStorage.a = sessionStorage.a = 1; document.cookie = 'a=1';
+      oninput = () => { const [a, b, c, out] = document.body.children; out.value = [a.value, b.value, c.checked]; };</script>`;
+  const steps = [
+    { expect: { text: 'Seen: 0' } },
+    { fill: '#a', value: 'Hello' },
+    { fill: 'select', value: 'Two' },
+    { fill: '[type=checkbox]', value: true },
+    { expect: { text: 'Hello,2,true' } },
+  ];
+  const files = [file('a.json', { steps: [...steps, { fill: '#gone', value: '' }] }), file('b.json', { steps })];
+  const result = await report([...files, '--url', site.serve(form), '--timeout', '2']);
+  expect(result.failures, result.text).toEqual(['No element matches the selector.']);
+  expect(result.steps.filter(({ scenario, status }) => scenario === files[1] && status === 'passed')).toHaveLength(6);
+});
+
+test('Ctrl+C replaces an old report', async () => {
+  const junit = file('report.xml', 'An old report.');
+  const args = [scenario({ expect: { present: ['never'] } }), '--url', site.serve(offering('a')), '--timeout', '50'];
+  const { code } = await check([...args, '--junit', junit], {}, (child) =>
+    child.stdout?.once('data', () => child.kill('SIGINT')),
+  );
+  expect(readFileSync(junit, 'utf8')).toContain('The check was interrupted.');
+  expect(code).toBe(130);
+});
+
+test('a page that is blocked for a while is waited for, and is still one page', async () => {
+  const block = `setTimeout(() => { for (const end = Date.now() + 3000; Date.now() < end; ); ${register('after')} }, 200);`;
+  const url = site.serve(`<script>${register('before')} onload = () => { ${block} };</script>`);
+  const result = await report(['--url', url]);
+  expect(
+    result.pages.map(({ tools }) => tools),
+    result.text,
+  ).toEqual([{ before: 'mirrored', after: 'mirrored' }]);
+  expect(result.code).toBe(0);
 });

@@ -1,9 +1,10 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { expect, test } from '@playwright/test';
 import { LOCAL_SITE_FLAG } from '../../cli/session/browser.js';
 import { type Change, openOnSite } from '../../cli/session/index.js';
+import { loadChecker } from '../../crates/check/js/index.js';
 import { fromRoot } from '../check/command.js';
 import { withWebMcp } from '../support/browser.js';
 import { Origin } from '../support/web.js';
@@ -70,4 +71,20 @@ test("with no browser on the PATH, one of Playwright's channels is found", () =>
   const found = node('dist/cli.js', '--which-browser');
   // An installed Chrome or Edge comes before the download.
   expect(found === download || /google|edge/i.test(found), found).toBe(true);
+});
+
+test("the proxy's own tools raise no finding", async ({ page }) => {
+  const session = await openOnSite({ url: `${site.url}/start` }, { page });
+  await session.goto('/start');
+  const listed: any[] = await page.evaluate(`document.modelContext.getTools().then((tools) =>
+    tools.map(({ name, title, description, inputSchema }) => ({ name, title, description, inputSchema })))`);
+  await session.close();
+  const tools = listed.filter(({ name }) => name.startsWith('playground_'));
+  for (const tool of tools) {
+    const inputSchema = typeof tool.inputSchema === 'string' ? JSON.parse(tool.inputSchema) : tool.inputSchema;
+    Object.assign(tool, { inputSchema, url: site.url, status: 'mirrored' });
+  }
+  expect(tools.length).toBeGreaterThan(3);
+  const checker = await loadChecker(readFileSync(fromRoot('dist/check.wasm')));
+  expect(checker.findings({ tools, timeline: [] })).toEqual([]);
 });

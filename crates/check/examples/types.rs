@@ -1,6 +1,6 @@
 //! Prints the TypeScript declarations of all that crosses to JavaScript.
 
-use toolhoist_check::{chart, export, findings, report, run, site};
+use toolhoist_check::{chart, clues, export, findings, report, run, scenario, site, tour};
 use ts_rs::{Config, TS};
 
 macro_rules! declare {
@@ -13,5 +13,8 @@ fn main() {
     println!("import type {{ Status, TimelineRecord, Tool }} from '../../../host/js/types.js';");
     declare!(chart::Chart, chart::PageSpan, chart::Lane, chart::Span, chart::Mark, chart::MarkKind);
     declare!(export::Snapshot, findings::Finding, findings::Code, findings::Severity, report::Terminal);
-    declare!(run::Options, run::Command, run::Observation, run::PageError, site::Survey, site::Location);
+    declare!(run::Options, run::Command, run::Observation, run::User, site::Survey, site::Location);
+    declare!(clues::Clue, clues::Fact, clues::Excerpt, clues::Level, clues::FileLine, clues::Source, findings::Budget);
+    declare!(clues::Account, clues::Ability, clues::Offer, clues::Problem, clues::Mention);
+    declare!(scenario::Who, scenario::Filling, tour::Found, tour::Kind, run::Waited);
 }

@@ -1,4 +1,4 @@
-import init, { chart, exportTimeline, Judge, resultFindings } from './generated/wasm.js';
+import init, { chart, cleanPayload, exportTimeline, Judge, resultFindings, sources } from './generated/wasm.js';
 import { toJson } from './json.js';
 import type { Checker } from './types.js';
 
@@ -12,6 +12,8 @@ export async function loadChecker(wasm: string | URL | BufferSource): Promise<Ch
     findings: (snapshot) => JSON.parse(judge.findings(toJson(snapshot))),
     resultFindings: (tool, result) => JSON.parse(resultFindings(toJson(tool), toJson(result))),
     chart: ({ timeline, siteUrl }, now) => JSON.parse(chart(toJson({ timeline, siteUrl }), now)),
+    sources: ({ timeline: _, ...rest }) => new Map(JSON.parse(sources(toJson({ ...rest, timeline: [] })))),
+    cleanPayload: (value) => cleanPayload(toJson(value)),
     exportTimeline: (snapshot) => exportTimeline(toJson(snapshot)),
   };
 }

@@ -1,5 +1,5 @@
 import type { Tool } from '../../host/js/types.js';
-import type { Chart, Finding, Snapshot, Span } from './generated/types.js';
+import type { Chart, Finding, Snapshot, Source, Span } from './generated/types.js';
 
 export type * from './generated/types.js';
 
@@ -13,6 +13,10 @@ export interface Checker {
   resultFindings(tool: Tool, result: unknown): Finding[];
   /** `now` extends the chart past its last record. */
   chart(snapshot: Omit<Snapshot, 'tools'>, now?: number): Chart;
-  /** The text of a timeline file. */
+  /** Where each tool on offer is written, as far as the snapshot's `clues` and `account` tell. */
+  sources(snapshot: Snapshot): Map<string, Source[]>;
+  /** A call's input or result as JSON text, cleaned of secrets by its keys, and then cut. */
+  cleanPayload(value: unknown): string;
+  /** The text of a timeline file. The `input` and `result` of its records are cleaned in the same way. */
   exportTimeline(snapshot: Snapshot): string;
 }

@@ -4,10 +4,11 @@ use serde::Serialize;
 use serde_json::{Value, from_str};
 use wasm_bindgen::prelude::*;
 
+use crate::clues::Clues;
 use crate::export::{Snapshot, timeline_file};
 use crate::findings::{self, Findings, SchemaVerdicts};
 use crate::report::{Report, Terminal};
-use crate::run::Run;
+use crate::run::{Run, Wait};
 use crate::secrets::Secrets;
 use crate::site::Survey;
 
@@ -29,7 +30,7 @@ impl Judge {
     }
 
     pub fn findings(&mut self, snapshot: &str) -> Result<String, JsError> {
-        to_json(&findings::of_snapshot(&from_str(snapshot)?, &mut self.verdicts))
+        to_json(&findings::of_snapshot(from_str(snapshot)?, &mut self.verdicts))
     }
 }
 
@@ -39,7 +40,24 @@ pub fn result_findings(tool: &str, result: &str) -> Result<String, JsError> {
     if let Ok(result) = from_str::<Value>(result) {
         findings.review_result(&from_str(tool)?, &result, None, &Secrets::default());
     }
-    to_json(&findings.sorted())
+    to_json(&findings.sorted(&Clues::default()))
+}
+
+#[wasm_bindgen]
+pub fn sources(snapshot: &str) -> Result<String, JsError> {
+    let mut snapshot: Snapshot = from_str(snapshot)?;
+    let clues = snapshot.take_clues();
+    to_json(&snapshot.tools.iter().map(|tool| (&tool.name, clues.sources_of(&tool.name))).collect::<Vec<_>>())
+}
+
+#[wasm_bindgen(js_name = cleanPayload)]
+pub fn clean_payload(text: &str) -> String {
+    Secrets::default().clean_payload(text)
+}
+
+#[wasm_bindgen(js_name = scenarioLimit)]
+pub fn scenario_limit() -> usize {
+    crate::scenario::MAX_BYTES
 }
 
 #[wasm_bindgen]
@@ -59,6 +77,21 @@ pub fn locate_site(survey: &str) -> Result<String, JsError> {
 }
 
 #[wasm_bindgen]
+pub struct Waiter(Wait);
+
+#[wasm_bindgen]
+impl Waiter {
+    #[wasm_bindgen(constructor)]
+    pub fn new(expectation: &str, timeout_ms: f64, now: f64) -> Result<Self, JsError> {
+        Ok(Self(Wait::new(from_str(expectation)?, timeout_ms, now)))
+    }
+
+    pub fn observe(&mut self, observation: &str) -> Result<String, JsError> {
+        to_json(&self.0.observe(&from_str(observation)?))
+    }
+}
+
+#[wasm_bindgen]
 pub struct Runner {
     run: Run,
     steps_told: usize,
@@ -75,6 +108,11 @@ impl Runner {
     #[wasm_bindgen(js_name = readScenario)]
     pub fn read_scenario(&mut self, file: &str, text: &str) -> bool {
         self.run.read_scenario(file, text).map_err(|reason| self.run.abandon(&reason, 0.0)).is_ok()
+    }
+
+    #[wasm_bindgen(js_name = readMap)]
+    pub fn read_map(&mut self, file: &str, text: &str) -> bool {
+        self.run.read_map(file, text).map_err(|reason| self.run.abandon(&reason, 0.0)).is_ok()
     }
 
     #[wasm_bindgen(js_name = beginInSandbox)]
@@ -97,7 +135,7 @@ impl Runner {
     pub fn progress(&mut self, terminal: &str) -> Result<String, JsError> {
         let terminal: Terminal = from_str(terminal)?;
         let told = std::mem::replace(&mut self.steps_told, self.run.steps().len());
-        Ok(self.run.steps()[told..].iter().map(|step| terminal.step(step)).collect())
+        Ok(terminal.steps(self.run.steps(), told, self.run.has_several_files()))
     }
 
     pub fn abandon(&mut self, reason: &str, is_own: bool, now: f64) {
@@ -129,6 +167,10 @@ impl Outcome {
 
     pub fn junit(&self) -> Result<String, JsError> {
         Ok(self.0.junit()?)
+    }
+
+    pub fn map(&self) -> Result<Option<String>, JsError> {
+        Ok(self.0.map_file().transpose()?)
     }
 
     pub fn html(&self) -> String {

@@ -1,29 +1,49 @@
-//! Compares tools and results with what a scenario expects. Each function gives what is wrong, or nothing.
+//! Compares a page's tools and text with what a scenario expects. Each function gives what is wrong, or nothing.
 
-use serde_json::Value;
 use wildmatch::WildMatch;
 
-use crate::scenario::{Expectation, Wanted};
-use crate::secrets::Secrets;
-use crate::text::{count, nearest, shorten, some_of, wire_name};
+use crate::scenario::Expectation;
+use crate::text::{nearest, shorten, some_of, wire_name};
 use crate::tool::Tool;
-
-const DIFFERENCES_SHOWN: usize = 5;
 
 pub enum Unmet<'a> {
     Missing(&'a str),
     Unwanted(Vec<&'a str>),
     NotDropped(&'a str),
+    Unlisted(Vec<&'a str>),
+    TextMissing(&'a str),
+    TextPresent(&'a str),
 }
 
-pub fn unmet<'a>(expectation: &'a Expectation, tools: &'a [Tool]) -> Vec<Unmet<'a>> {
-    let missing = expectation.present.iter().filter(|name| !matching(name, tools).any(Tool::is_reachable));
+pub fn unmet<'a>(expectation: &'a Expectation, tools: &'a [Tool], text: &str) -> Vec<Unmet<'a>> {
+    let wanted = expectation.present.iter().chain(expectation.exactly.iter().flatten());
+    let missing = wanted.filter(|name| !matching(name, tools).any(Tool::is_reachable));
     let unwanted = expectation.absent.iter().filter_map(|name| {
         let found: Vec<&str> = matching(name, tools).filter(|t| t.is_reachable()).map(|t| t.name.as_str()).collect();
         (!found.is_empty()).then_some(Unmet::Unwanted(found))
     });
     let kept = expectation.dropped.iter().filter(|name| matching(name, tools).all(Tool::is_reachable));
-    missing.map(|name| Unmet::Missing(name)).chain(unwanted).chain(kept.map(|name| Unmet::NotDropped(name))).collect()
+    let mut found: Vec<Unmet> = missing.map(|name| Unmet::Missing(name)).chain(unwanted).collect();
+    found.extend(kept.map(|name| Unmet::NotDropped(name)));
+    if let Some(names) = &expectation.exactly {
+        let listed: Vec<WildMatch> = names.iter().map(|name| WildMatch::new(name)).collect();
+        let others =
+            tools.iter().filter(|tool| tool.is_reachable() && !listed.iter().any(|name| name.matches(&tool.name)));
+        let others: Vec<&str> = others.map(|tool| tool.name.as_str()).collect();
+        found.extend((!others.is_empty()).then_some(Unmet::Unlisted(others)));
+    }
+    // Lines break where the window's width has them, and WordPress curls the quotes of a post.
+    let plain = |text: &str| {
+        text.split_whitespace().collect::<Vec<_>>().join(" ").replace(['‘', '’'], "'").replace(['“', '”'], "\"")
+    };
+    let text = plain(text);
+    found.extend(
+        expectation.text.iter().filter(|part| !text.contains(&plain(part))).map(|part| Unmet::TextMissing(part)),
+    );
+    found.extend(
+        expectation.no_text.iter().filter(|part| text.contains(&plain(part))).map(|part| Unmet::TextPresent(part)),
+    );
+    found
 }
 
 fn matching<'a>(pattern: &str, tools: &'a [Tool]) -> impl Iterator<Item = &'a Tool> + use<'a> {
@@ -52,80 +72,9 @@ impl Unmet<'_> {
                 format!("{name} was not dropped: an agent can call it.")
             }
             Self::NotDropped(name) => format!("{name} was not dropped: {}", why_not_offered(name)),
-        }
-    }
-}
-
-pub fn is_failure(result: &Value) -> bool {
-    result["isError"] == true
-}
-
-/// A tool may return its JSON as text, and an agent cannot tell the two apart.
-pub fn decoded(result: &Value) -> Option<Value> {
-    serde_json::from_str(result.as_str()?).ok()
-}
-
-pub fn wrong_answer(wanted: &Wanted, result: &Value, secrets: &Secrets) -> Option<String> {
-    let error = &result["error"];
-    // A tool may also report its own failure, in MCP's form, which has no code.
-    let code = error["code"].as_str().unwrap_or("tool_error");
-    let own_code = match &error["details"]["code"] {
-        Value::Null => None,
-        own => Some(own.as_str().map_or_else(|| own.to_string(), str::to_owned)),
-    };
-    let failure = || {
-        let message = error["message"].as_str().or(result["content"][0]["text"].as_str()).unwrap_or("no message");
-        let own = own_code.as_ref().map_or(String::new(), |own| format!(" ({own})"));
-        secrets.clean(&format!("{code}{own}: {message}"))
-    };
-    match (wanted, is_failure(result)) {
-        (Wanted::Error(wanted), true) if wanted == code || Some(wanted) == own_code.as_ref() => None,
-        (Wanted::Error(wanted), true) => Some(format!("It should fail with {wanted}, but failed with {}", failure())),
-        (Wanted::Error(wanted), false) => Some(format!("It should fail with {wanted}, but succeeded.")),
-        (Wanted::Result(subset), failed) if !failed || is_failure(subset) => {
-            let decoded = decoded(result).filter(|_| !subset.is_string());
-            let mut found = Vec::new();
-            differences("result", subset, decoded.as_ref().unwrap_or(result), secrets, &mut found);
-            let more = found.len().saturating_sub(DIFFERENCES_SHOWN);
-            found.truncate(DIFFERENCES_SHOWN);
-            found.extend((more > 0).then(|| format!("And {}.", count(more, "more difference"))));
-            (!found.is_empty()).then(|| found.join("\n"))
-        }
-        (_, true) => Some(format!("It failed with {}", failure())),
-        (_, false) => None,
-    }
-}
-
-/// Objects may have more keys than `wanted`. Lists must have the same length and order.
-fn differences(place: &str, wanted: &Value, actual: &Value, secrets: &Secrets, found: &mut Vec<String>) {
-    match (wanted, actual) {
-        (Value::Object(wanted), Value::Object(actual)) => {
-            for (key, wanted) in wanted {
-                let place = format!("{place}.{key}");
-                if let Some(actual) = actual.get(key) {
-                    differences(&place, wanted, actual, secrets, found);
-                    continue;
-                }
-                let keys: Vec<&String> = actual.keys().collect();
-                let others = if keys.is_empty() { "no keys".into() } else { secrets.clean(&some_of(&keys, 8)) };
-                found.push(format!("{place} is missing. Its object has {others}."));
-            }
-        }
-        (Value::Array(wanted), Value::Array(actual)) if wanted.len() == actual.len() => {
-            for (index, (wanted, actual)) in wanted.iter().zip(actual).enumerate() {
-                differences(&format!("{place}[{index}]"), wanted, actual, secrets, found);
-            }
-        }
-        // The browser holds every number as a double, so 1 and 1.0 are one value.
-        (Value::Number(wanted), Value::Number(actual)) if wanted.as_f64() == actual.as_f64() => {}
-        _ if wanted == actual => {}
-        _ => {
-            let [wanted, actual] = [wanted, actual].map(|value| match value {
-                Value::Object(_) => "an object".into(),
-                Value::Array(items) => format!("a list of {}", items.len()),
-                scalar => shorten(&secrets.clean_value(place, scalar), 120).into_owned(),
-            });
-            found.push(format!("{place} should be {wanted}, but is {actual}."));
+            Self::Unlisted(ref found) => format!("The page also offers {}.", some_of(found, 8)),
+            Self::TextMissing(part) => format!("The page does not show \"{}\".", shorten(part, 120)),
+            Self::TextPresent(part) => format!("The page shows \"{}\".", shorten(part, 120)),
         }
     }
 }

@@ -4,6 +4,8 @@ use serde::{Deserialize, Serialize};
 use toolhoist_core::timeline::{Record, redact_url};
 use url::Url;
 
+use crate::clues::{Account, Clue, Clues};
+use crate::findings::Budget;
 use crate::secrets::Secrets;
 use crate::text::printable_json;
 use crate::tool::Tool;
@@ -20,6 +22,22 @@ pub struct Snapshot {
     pub tools: Vec<Tool>,
     /// Pages are named by their path within this address. Default: by their whole path.
     pub site_url: Option<Url>,
+    /// `proxy.usage.budget`, for the figures of `over_budget`.
+    pub budget: Option<Budget>,
+    /// What the diagnostics script and PHP's log have told. They are judged, and never exported.
+    pub clues: Option<Vec<Clue>>,
+    pub account: Option<Account>,
+}
+
+impl Snapshot {
+    pub fn take_clues(&mut self) -> Clues {
+        let mut clues = Clues::default();
+        for clue in self.clues.take().unwrap_or_default() {
+            clues.add(clue, self.site_url.as_ref());
+        }
+        clues.add_account(self.account.take().unwrap_or_default());
+        clues
+    }
 }
 
 #[derive(Serialize)]
@@ -33,8 +51,8 @@ struct TimelineFile {
     timeline: Vec<Record>,
 }
 
-pub fn timeline_file(Snapshot { mut timeline, mut tools, site_url }: Snapshot) -> serde_json::Result<String> {
-    let secrets = Secrets::default();
+pub fn timeline_file(Snapshot { mut timeline, mut tools, site_url, .. }: Snapshot) -> serde_json::Result<String> {
+    let mut secrets = Secrets::default();
     for record in &mut timeline {
         secrets.clean_record(record);
     }

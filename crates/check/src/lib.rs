@@ -2,17 +2,20 @@
 //!
 //! [`findings`] and [`chart`] serve the inspector as well as `toolhoist check`, which drives a [`run::Run`].
 
+mod answer;
 mod bindings;
 pub mod chart;
+pub mod clues;
 mod expect;
 pub mod export;
 pub mod findings;
+pub mod map;
 pub mod report;
 pub mod run;
 pub mod scenario;
 mod schema;
-mod secrets;
+pub mod secrets;
 pub mod site;
 mod text;
 pub mod tool;
-mod tour;
+pub mod tour;

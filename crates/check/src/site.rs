@@ -30,6 +30,8 @@ pub struct Survey {
 #[cfg_attr(feature = "types", derive(ts_rs::TS))]
 pub struct Location {
     pub site_url: Url,
+    /// Where the site is WordPress.
+    pub admin_url: Option<Url>,
     pub is_local: bool,
     /// Where the password may be typed, or why it may not.
     pub login_page: Result<Url, String>,
@@ -103,7 +105,8 @@ impl Survey {
                 Err(format!("The address redirects to {origin}. To send the password there, give that to --url."))
             }
         };
-        Ok(Location { site_url: site.home, is_local: self.is_local(), login_page })
+        let admin_url = site.wordpress.map(|folder| within(&folder, "wp-admin/"));
+        Ok(Location { site_url: site.home, admin_url, is_local: self.is_local(), login_page })
     }
 
     /// Whether the site is on this machine or its network, whatever its name.

@@ -7,6 +7,27 @@ fn steers(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
 }
 
+/// Whether a character takes no room on a screen. White space does.
+pub fn is_hidden(c: char) -> bool {
+    let is_format = matches!(c, '\u{ad}' | '\u{34f}' | '\u{61c}' | '\u{180e}' | '\u{200b}'..='\u{200f}' | '\u{2060}'..='\u{206f}' | '\u{feff}');
+    let is_filler = matches!(c, '\u{115f}' | '\u{1160}' | '\u{3164}' | '\u{ffa0}');
+    let is_selector_or_tag = matches!(c, '\u{fe00}'..='\u{fe0f}' | '\u{e0000}'..='\u{e0fff}');
+    is_format || is_filler || is_selector_or_tag || steers(c) && !matches!(c, '\t' | '\n' | '\r')
+}
+
+pub fn pattern(source: &str) -> regex::Regex {
+    regex::Regex::new(source).expect("the crate's own patterns are valid")
+}
+
+/// Puts `report_2` before `report_10`.
+pub fn natural(left: &str, right: &str) -> std::cmp::Ordering {
+    alphanumeric_sort::compare_str(left, right)
+}
+
+pub fn kibibytes(bytes: f64) -> String {
+    format!("{:.1} KiB", bytes / 1024.0).replace(".0 ", " ")
+}
+
 /// JSON that is safe to print. `serde_json` escapes only the controls below U+0020.
 pub fn printable_json(value: &impl serde::Serialize) -> serde_json::Result<String> {
     let mut text = String::new();

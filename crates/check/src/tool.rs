@@ -30,4 +30,18 @@ impl Tool {
     pub fn is_reachable(&self) -> bool {
         self.status != Status::Dropped
     }
+
+    fn members(&self) -> [&str; 5] {
+        let members = [&self.title, &self.description, &self.input_schema, &self.output_schema, &self.annotations];
+        members.map(|member| member.as_deref().map_or("", RawValue::get))
+    }
+
+    pub fn is_described_as(&self, other: &Self) -> bool {
+        self.name == other.name && self.members() == other.members()
+    }
+
+    /// The bytes of its name, texts, schemas and hints.
+    pub fn size(&self) -> usize {
+        self.name.len() + self.members().iter().map(|member| member.len()).sum::<usize>()
+    }
 }

@@ -4,9 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use toolhoist_core::timeline::{Event, Record};
 use toolhoist_core::{DocumentId, Reason, Status};
-use url::Url;
 
-use super::{Code, Findings};
+use super::{Code, Context, Findings};
 use crate::chart::outermost_depth;
 use crate::site::page_name;
 use crate::text::wire_name;
@@ -24,12 +23,13 @@ struct Document<'a> {
     is_outermost: bool,
     began: f64,
     loaded: Option<f64>,
+    left: Option<f64>,
     registrations: BTreeMap<&'a str, Vec<f64>>,
 }
 
 impl Findings {
-    /// `clicks` are times on the timeline. Like calls, they excuse the registrations that follow on the same page.
-    pub fn review_timeline(&mut self, records: &[Record], clicks: &[f64], home: Option<&Url>) {
+    pub(super) fn review_timeline(&mut self, records: &[Record], context: &Context) {
+        let &Context { home, clicks, .. } = context;
         let outermost = outermost_depth(records);
         let mut documents: BTreeMap<DocumentId, Document> = BTreeMap::new();
         let mut actions = clicks.to_vec();
@@ -38,8 +38,10 @@ impl Findings {
                 Event::Document { document, url, depth } => {
                     let (path, is_outermost) = (page_name(url, home), Some(*depth) == outermost);
                     let registrations = BTreeMap::new();
-                    documents
-                        .insert(*document, Document { path, is_outermost, began: at, loaded: None, registrations });
+                    documents.insert(
+                        *document,
+                        Document { path, is_outermost, began: at, loaded: None, left: None, registrations },
+                    );
                 }
                 Event::Loaded { document } => {
                     documents.entry(*document).and_modify(|page| page.loaded = page.loaded.or(Some(at)));
@@ -47,17 +49,48 @@ impl Findings {
                 Event::Registered { document, tool, .. } => {
                     documents.entry(*document).and_modify(|page| page.registrations.entry(tool).or_default().push(at));
                 }
+                Event::Left { document, .. } => _ = documents.entry(*document).and_modify(|page| page.left = Some(at)),
                 Event::Call { duration_ms, .. } => actions.push(at - duration_ms),
                 _ => {}
             }
-            // A full timeline has lost its oldest records, so a document may be unknown.
-            self.review_event(event, |document| documents.get(document).map_or("", |page| &page.path));
+        }
+        for record in records {
+            if !self.review_clash(record, &documents, context) {
+                // A full timeline has lost its oldest records, so a document may be unknown.
+                self.review_event(&record.event, |document| documents.get(document).map_or("", |page| &page.path));
+            }
         }
         actions.sort_by(f64::total_cmp);
         for document in documents.values() {
             self.review_timing(document, &actions);
         }
-        self.review_reach(documents.values());
+        self.review_reach(documents.values(), context);
+    }
+
+    /// Whether the record is of a name that another document holds, which this then judges.
+    fn review_clash(&mut self, record: &Record, documents: &BTreeMap<DocumentId, Document>, context: &Context) -> bool {
+        let Event::Dropped { document, tool, reason: Reason::NameTaken, .. } = &record.event else { return false };
+        let is_open = |page: &Document| page.began <= record.at && page.left.is_none_or(|left| left >= record.at);
+        let holder = documents
+            .iter()
+            .find(|(id, page)| *id != document && is_open(page) && page.registrations.contains_key(&**tool));
+        let (Some((_, holder)), Some(loser)) = (holder, documents.get(document)) else { return false };
+        let (holder, loser) = (&holder.path, &loser.path);
+        let scripts = |page| context.clues.registrars(tool, page).filter(|source| !source.inline);
+        let sighting = if self.twins.contains(&**tool)
+            || scripts(holder).any(|source| scripts(loser).any(|other| other == source))
+        {
+            self.add(
+                Code::Shadowed,
+                &format!("Both {holder} and {loser}, framed in it, register it. The agent has that of {holder}."),
+            )
+        } else {
+            let message =
+                format!("{holder} holds the name, so the different tool of {loser}, framed in it, is dropped.");
+            self.add_with_remedy(Code::NameTaken, &message, "Rename one of the two.")
+        };
+        sighting.tool(tool).page(holder).page(loser);
+        true
     }
 
     fn review_event<'a>(&mut self, event: &Event, path: impl Fn(&DocumentId) -> &'a str) {
@@ -75,8 +108,12 @@ impl Findings {
                 (self.add_with_remedy(Code::LegacyApi, &message, remedy), document, "")
             }
             Event::Form { document, tool, remedy } => {
-                let message = "A <form toolname> stays in the frame, where an agent on the top page cannot see it.";
+                let message = "A <form toolname> did not become a tool.";
                 (self.add_with_remedy(Code::FormTool, message, remedy), document, &**tool)
+            }
+            Event::Unreached { document, frame, remedy } => {
+                let message = format!("The frame {frame} uses WebMCP, but has no guest, so its tools reach no agent.");
+                (self.add_with_remedy(Code::UnreachedFrame, &message, remedy), document, "")
             }
             Event::Registered { document, tool, status: Status::Gateway }
             | Event::Moved { document, tool, status: Status::Gateway } => {
@@ -110,7 +147,7 @@ impl Findings {
     }
 
     /// A tool of one page belongs to that page's content. One on every front-end page was meant for the whole site.
-    fn review_reach<'a>(&mut self, documents: impl Iterator<Item = &'a Document<'a>>) {
+    fn review_reach<'a>(&mut self, documents: impl Iterator<Item = &'a Document<'a>>, context: &Context) {
         let mut front_pages = BTreeSet::new();
         let mut pages_of: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
         let mut in_admin: Option<BTreeSet<&str>> = None;
@@ -127,7 +164,9 @@ impl Findings {
         }
         let Some(in_admin) = in_admin.filter(|_| front_pages.len() > 1) else { return };
         for (tool, pages) in pages_of {
-            if pages.len() == front_pages.len() && !in_admin.contains(tool) {
+            // An Ability says where it belongs.
+            let is_ability = context.clues.account.abilities.iter().any(|ability| ability.tool == tool);
+            if pages.len() == front_pages.len() && !in_admin.contains(tool) && !is_ability {
                 let sighting = self.add(Code::FrontEndOnly, "On every front-end page, but not in wp-admin.").tool(tool);
                 pages.into_iter().fold(sighting, |sighting, path| sighting.page(path));
             }

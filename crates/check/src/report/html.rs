@@ -1,5 +1,7 @@
 //! One self-contained page with no script. `maud` escapes every value.
 
+use std::fmt::Display;
+
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::table::{Table, groups};
@@ -34,6 +36,7 @@ impl Report {
                     }
                     @if !self.steps.is_empty() { section { h2 { "Steps" } (self.step_list()) } }
                     @if !table.rows.is_empty() { section { h2 { "Tools by page" } (tool_table(&table)) } }
+                    @if self.tools.iter().any(|tool| !tool.sources.is_empty()) { section { h2 { "Sources" } (self.source_list()) } }
                     @if !chart.pages.is_empty() { section { h2 { "Timeline" } (timeline(&chart)) } }
                 } }
             }
@@ -54,8 +57,10 @@ impl Report {
 
     fn step_list(&self) -> Markup {
         html! {
-            ol.steps {
-                @for step in &self.steps {
+            @for steps in self.steps.chunk_by(|left, right| left.scenario == right.scenario) {
+              @if steps.len() < self.steps.len() { h3.file { (steps[0].scenario.as_deref().unwrap_or_default()) } }
+              ol.steps {
+                @for step in steps {
                     li class=(wire_name(&step.status)) {
                         span.sign role="img" aria-label=(wire_name(&step.status)) {
                             @match step.status {
@@ -72,12 +77,22 @@ impl Report {
                         @if let Some(message) = &step.message { pre { (message) } }
                     }
                 }
+              }
             }
+        }
+    }
+
+    fn source_list(&self) -> Markup {
+        html! {
+            dl.sources { @for tool in self.tools.iter().filter(|tool| !tool.sources.is_empty()) {
+                dt { code { (tool.name) } }
+                dd { @for source in &tool.sources { code { (source) } " " } }
+            } }
         }
     }
 }
 
-fn names(items: &[String]) -> Markup {
+fn names(items: &[impl Display]) -> Markup {
     let (shown, rest) = items.split_at(items.len().min(NAMES_SHOWN));
     html! {
         @for item in shown { code { (item) } " " }
@@ -92,9 +107,11 @@ fn finding(finding: &Finding) -> Markup {
         article class=(wire_name(&finding.severity)) {
             h3 { span.badge { (wire_name(&finding.severity)) } " " (wire_name(&finding.code)) }
             p { (finding.message) }
+            @for figure in &finding.figures { p.quiet { (figure) } }
             dl {
                 @if !finding.tools.is_empty() { dt { "Tools" } dd { (names(&finding.tools)) } }
                 @if !finding.pages.is_empty() { dt { "On" } dd { (names(&finding.pages)) } }
+                @if !finding.sources.is_empty() { dt { "In" } dd { (names(&finding.sources)) } }
                 dt { "Fix" } dd { (finding.remedy) }
             }
         }
@@ -107,10 +124,13 @@ fn tool_table(table: &Table) -> Markup {
             thead {
                 tr {
                     th scope="col" rowspan="2" { "Tool" }
-                    @for (user, columns) in groups(&table.columns) { th scope="colgroup" colspan=(columns.len()) { (user) } }
+                    @for (user, columns) in groups(&table.columns) { th scope="colgroup" colspan=(columns.len()) { span { (user) } } }
                 }
                 tr { @for column in &table.columns {
-                    th.quiet scope="col" title=(column.page.path) { (column.page.name.as_ref().unwrap_or(&column.page.path)) }
+                    th scope="col" {
+                        @if let Some(name) = column.page.name.as_ref().filter(|name| **name != column.page.path) { (name) }
+                        code.quiet { (column.page.path) }
+                    }
                 } }
             }
             tbody { @for (tool, cells) in &table.rows { tr {
@@ -135,14 +155,14 @@ fn timeline(chart: &Chart) -> Markup {
     };
     let pages = || chart.pages.iter().filter(|page| !page.nested);
     html! {
-        div.scroll tabindex="0" role="group" aria-label="Timeline" { div.chart {
+        div.scroll tabindex="0" role="group" aria-label="Timeline" { div.chart style=(format!("--pages:{}", pages().count())) {
             div.navigations { @for page in pages() { i style=(place(page.from, page.from)) {} } }
             div.lane { span.quiet { "Time" } div { @for tick in 0..TICKS {
                 @let offset = length * f64::from(tick) / f64::from(TICKS);
                 i.tick style=(place(chart.from + offset, chart.from + offset)) { (duration(offset)) }
             } } }
-            div.lane { span.quiet { "Page" } div {
-                @for page in pages() { i.page style=(place(page.from, page.to)) title=(page.label) { (page.path) } }
+            div.lane.pages { span.quiet { "Page" } div {
+                @for page in pages() { i.page style=(place(page.from, page.to)) title=(page.label) { span { (page.path) } } }
             } }
             @for lane in &chart.lanes {
                 div.lane { code title=(lane.tool) { (lane.tool) } div {

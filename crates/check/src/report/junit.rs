@@ -1,11 +1,11 @@
-//! JUnit XML, as CI services read it: a suite of steps and a suite of findings.
+//! JUnit XML, as CI services read it: a suite of steps for each scenario, and a suite of findings.
 
 use std::io;
 
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
-use super::{Report, StepStatus};
+use super::{Report, StepReport, StepStatus};
 use crate::findings::{Finding, Severity};
 use crate::text::{some_of, visible, wire_name};
 
@@ -19,7 +19,7 @@ struct Case {
 
 impl Report {
     pub fn junit(&self) -> io::Result<String> {
-        let steps = self.steps.iter().enumerate().map(|(position, step)| Case {
+        let step_case = |(position, step): (usize, &StepReport)| Case {
             // CI services merge cases that have one name.
             name: format!("{}. {}", position + 1, step.title),
             ms: step.duration_ms,
@@ -29,17 +29,24 @@ impl Report {
                 StepStatus::Failed => Some(("failure", step.message.clone().unwrap_or_default())),
                 StepStatus::Skipped => Some(("skipped", step.message.clone().unwrap_or_default())),
             },
-        });
+        };
         let could_not_run = self.error.clone().map(|error| Case {
             name: "The check runs".into(),
             ms: 0.0,
             line: None,
             outcome: Some(("error", error)),
         });
-        let suites: [(&str, Vec<Case>); 2] = [
-            (self.scenario.as_deref().unwrap_or("tour"), steps.chain(could_not_run).collect()),
-            ("findings", self.findings.iter().map(finding_case).collect()),
-        ];
+        let files = self.steps.chunk_by(|left, right| left.scenario == right.scenario);
+        let mut suites: Vec<(&str, Vec<Case>)> = files
+            .map(|steps| {
+                (steps[0].scenario.as_deref().unwrap_or("tour"), steps.iter().enumerate().map(step_case).collect())
+            })
+            .collect();
+        match suites.last_mut() {
+            Some((_, cases)) => cases.extend(could_not_run),
+            None => suites.push((self.scenario.as_deref().unwrap_or("tour"), could_not_run.into_iter().collect())),
+        }
+        suites.push(("findings", self.findings.iter().map(finding_case).collect()));
         let mut writer = Writer::new_with_indent(Vec::new(), ' ', 2);
         writer.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
         let all: Vec<&Case> = suites.iter().flat_map(|(_, cases)| cases).collect();
@@ -53,9 +60,12 @@ impl Report {
 }
 
 fn finding_case(finding: &Finding) -> Case {
-    let Finding { code, severity, tools, message, remedy, pages } = finding;
+    let Finding { code, severity, tools, message, remedy, pages, sources, figures } = finding;
+    let sources = &sources.iter().map(ToString::to_string).collect();
     let subject = if tools.is_empty() { message.clone() } else { some_of(tools, 4) };
-    let lists = [("Tools", tools), ("On", pages)].into_iter().filter(|(_, items)| !items.is_empty());
+    let lists = [("Figures", figures), ("Tools", tools), ("On", pages), ("In", sources)]
+        .into_iter()
+        .filter(|(_, items): &(_, &Vec<String>)| !items.is_empty());
     let lists: String = lists.map(|(label, items)| format!("{label}: {}\n", items.join(", "))).collect();
     let element = if *severity == Severity::Error { "failure" } else { "system-out" };
     Case {

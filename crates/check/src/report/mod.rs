@@ -13,14 +13,18 @@ use url::Url;
 
 pub use terminal::Terminal;
 
+use crate::clues::Source;
 use crate::findings::{Finding, Severity};
-use crate::text::{count, duration, printable_json};
+use crate::map::{Place, ToolMap};
+use crate::run::User;
+use crate::text::{count, duration, printable_json, visible};
+use crate::tool::Tool;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Report {
     pub target: String,
-    /// The scenario's file, or none for the tour.
+    /// The files of the scenarios, or none for the tour.
     pub scenario: Option<String>,
     /// Why the check could not run.
     pub error: Option<String>,
@@ -29,11 +33,20 @@ pub struct Report {
     pub native_webmcp: bool,
     pub steps: Vec<StepReport>,
     pub pages: Vec<Page>,
+    pub tools: Vec<ToolReport>,
     pub findings: Vec<Finding>,
     pub site_url: Option<Url>,
     pub timeline: Vec<Record>,
     #[serde(skip)]
     pub timeline_end: f64,
+    #[serde(skip)]
+    pub map: Option<ToolMap>,
+}
+
+#[derive(Serialize)]
+pub struct ToolReport {
+    pub name: String,
+    pub sources: Vec<Source>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -48,6 +61,7 @@ pub enum Verdict {
 #[serde(rename_all = "camelCase")]
 pub struct StepReport {
     pub title: String,
+    pub scenario: Option<String>,
     /// In the scenario's file.
     pub line: Option<usize>,
     pub status: StepStatus,
@@ -71,7 +85,46 @@ pub struct Page {
     pub name: Option<String>,
     pub path: String,
     pub logged_in: bool,
+    pub user: Option<String>,
+    /// The user's first.
+    pub role: Option<String>,
     pub tools: BTreeMap<String, Presence>,
+    /// Set only for a map, as is `offered`.
+    #[serde(skip)]
+    pub place: Option<Place>,
+    #[serde(skip)]
+    pub offered: BTreeMap<String, Tool>,
+}
+
+impl Page {
+    pub fn new(name: Option<String>, path: String, user: Option<&User>) -> Self {
+        let known = |text: Option<&String>| text.filter(|text| !text.is_empty()).map(|text| visible(text).into_owned());
+        let (role, user_name) = (known(user.and_then(|user| user.roles.first())), known(user.map(|user| &user.name)));
+        Self {
+            name,
+            path,
+            logged_in: user.is_some(),
+            user: user_name,
+            role,
+            tools: BTreeMap::new(),
+            place: None,
+            offered: BTreeMap::new(),
+        }
+    }
+
+    /// As a map names it.
+    pub fn role(&self) -> &str {
+        self.role.as_deref().unwrap_or(if self.logged_in { "logged-in" } else { "visitor" })
+    }
+
+    /// Who saw it, for a heading.
+    fn viewer(&self) -> String {
+        match (&self.user, &self.role) {
+            (Some(user), Some(role)) if user != role => format!("{user} ({role})"),
+            (Some(name), _) | (_, Some(name)) => name.clone(),
+            _ => if self.logged_in { "Logged in" } else { "Visitor" }.into(),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -115,6 +168,11 @@ impl Report {
         }
         let file = File { format: "toolhoist-report", version: 1, verdict: self.verdict(), report: self };
         printable_json(&file)
+    }
+
+    /// The text of the map file. A run that missed a page would write a map that has lost tools, and so writes none.
+    pub fn map_file(&self) -> Option<serde_json::Result<String>> {
+        self.map.as_ref().filter(|_| self.steps_with(StepStatus::Failed) == 0).map(ToolMap::json)
     }
 
     fn steps_with(&self, status: StepStatus) -> usize {

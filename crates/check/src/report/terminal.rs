@@ -1,11 +1,14 @@
 //! The report for a person at a terminal, or reading a CI log.
 
+use std::collections::BTreeMap;
+
 use anstyle::{AnsiColor, Style};
 use serde::Deserialize;
 use textwrap::core::display_width;
 
-use super::table::{Table, groups};
+use super::table::{Column, Table, groups};
 use super::{Presence, Report, StepReport, StepStatus, Verdict};
+use crate::clues::Source;
 use crate::findings::{Finding, Severity};
 use crate::text::{count, duration, shorten, some_of, visible, wire_name};
 
@@ -45,7 +48,17 @@ impl Terminal {
         textwrap::fill(&text.join("\n"), layout) + "\n"
     }
 
-    /// A line of progress.
+    /// The lines of progress for the steps from `first` on. Several scenarios each come under their name.
+    pub fn steps(self, steps: &[StepReport], first: usize, has_several_files: bool) -> String {
+        let with_heading = |at: usize| match &steps[at].scenario {
+            Some(file) if has_several_files && (at == 0 || steps[at - 1].scenario != steps[at].scenario) => {
+                format!("{}{}\n{}", if at == 0 { "" } else { "\n" }, self.paint(BOLD, file), self.step(&steps[at]))
+            }
+            _ => self.step(&steps[at]),
+        };
+        (first..steps.len()).map(with_heading).collect()
+    }
+
     pub fn step(self, step: &StepReport) -> String {
         let (mark, note) = match step.status {
             StepStatus::Passed => (self.paint(GREEN, "✓"), duration(step.duration_ms)),
@@ -65,6 +78,7 @@ impl Terminal {
         let mut sections = Vec::new();
         if !table.rows.is_empty() {
             sections.extend(self.table(&table));
+            sections.extend(self.sources(report));
         }
         for findings in report.findings.chunk_by(|left, right| left.code == right.code) {
             sections.extend(findings.iter().take(FINDINGS_SHOWN_PER_CODE).map(|finding| self.finding(finding)));
@@ -96,10 +110,29 @@ impl Terminal {
             text += &format!(": {}", visible(&some_of(&finding.tools, 4)));
         }
         text += &format!("\n{}", self.paragraph("  ", &finding.message));
+        text.extend(finding.figures.iter().take(3).map(|figure| self.paragraph("  ", figure)));
         if !finding.pages.is_empty() {
             text += &self.paragraph(&format!("  {} ", self.paint(DIM, "On: ")), &some_of(&finding.pages, 4));
         }
+        if !finding.sources.is_empty() {
+            let sources: Vec<String> = finding.sources.iter().map(ToString::to_string).collect();
+            text += &self.paragraph(&format!("  {} ", self.paint(DIM, "In: ")), &some_of(&sources, 4));
+        }
         text + &self.paragraph(&format!("  {} ", self.paint(DIM, "Fix:")), &finding.remedy)
+    }
+
+    /// Where the tools are written. Those of one line share a row.
+    fn sources(self, report: &Report) -> Option<String> {
+        let mut by_source: BTreeMap<&Source, Vec<&str>> = BTreeMap::new();
+        for (source, tool) in report.tools.iter().flat_map(|tool| tool.sources.iter().map(move |source| (source, tool)))
+        {
+            by_source.entry(source).or_default().push(&tool.name);
+        }
+        let width = by_source.keys().take(ROWS_SHOWN).map(|source| display_width(&source.to_string())).max()?;
+        let row = |(source, names): (&&Source, &Vec<&str>)| {
+            format!("{}  {}\n", self.paint(DIM, &format!("{:width$}", source.to_string())), some_of(names, 3))
+        };
+        Some(by_source.iter().take(ROWS_SHOWN).map(row).collect())
     }
 
     fn symbol(self, presence: Presence) -> String {
@@ -126,10 +159,10 @@ impl Terminal {
         let mut position = 0;
         let mut width = usize::MAX / 2;
         for (user, group) in groups(&table.columns) {
-            for columns in group.chunks((self.columns.saturating_sub(name_width + 3) / 4).max(6)) {
+            for columns in runs_within(group, self.columns.saturating_sub(name_width + 3).max(24)) {
                 let headings: Vec<&str> = columns.iter().map(|column| column.heading.as_str()).collect();
-                let part_width = display_width(&headings.join("  ")).max(user.len());
-                let mut lines = vec![self.paint(BOLD, user), self.paint(DIM, &headings.join("  "))];
+                let part_width = display_width(&headings.join("  ")).max(display_width(&user));
+                let mut lines = vec![self.paint(BOLD, &user), self.paint(DIM, &headings.join("  "))];
                 lines.extend(rows.iter().map(|(_, cells)| {
                     let cell = |(heading, cell): (&&str, &Option<Presence>)| {
                         let symbol = cell.map_or_else(|| self.paint(DIM, "·"), |presence| self.symbol(presence));
@@ -165,4 +198,16 @@ impl Terminal {
         let states = table.states().into_iter().map(|state| format!("{} {}", self.symbol(state), state.meaning()));
         legend + &states.collect::<Vec<_>>().chunks(3).map(|line| line.join("   ") + "\n").collect::<String>()
     }
+}
+
+/// Splits columns into runs whose headings fit side by side.
+fn runs_within<'c, 'a>(mut columns: &'c [Column<'a>], room: usize) -> impl Iterator<Item = &'c [Column<'a>]> {
+    std::iter::from_fn(move || {
+        let mut width = 0;
+        let fitting = columns.iter().take_while(|column| {
+            width += display_width(&column.heading) + 2;
+            width <= room + 2
+        });
+        columns.split_off(..fitting.count().max(1))
+    })
 }

@@ -7,7 +7,8 @@ use toolhoist_core::{DocumentId, Status};
 use url::Url;
 use wildmatch::WildMatch;
 
-use super::{Observation, PageError};
+use super::{Observation, User};
+use crate::clues::Clues;
 use crate::findings::{Code, Findings, SchemaVerdicts};
 use crate::report::{Page, Presence};
 use crate::secrets::Secrets;
@@ -15,19 +16,14 @@ use crate::site::{Site, page_name};
 use crate::text::visible;
 use crate::tool::Tool;
 
-const NOT_THE_PAGES_FAULT: [&str; 3] = [
-    // A navigation cut short one of wp-admin's own view transitions.
-    "Transition was aborted",
-    "Transition was skipped",
-    // Another site's frame, which has no guest, met the `allow="tools 'none'"` of the top page.
-    r#"the feature "tools" is disallowed by permissions policy"#,
-];
-
 #[derive(Default)]
 pub struct Evidence {
     pub secrets: Secrets,
     pub findings: Findings,
     pub records: Vec<Record>,
+    pub clues: Clues,
+    pub user: Option<User>,
+    pub guessed_pages: Vec<String>,
     pub tools: Vec<Tool>,
     pub pages: Vec<Page>,
     /// The address in the site's frame.
@@ -42,15 +38,15 @@ pub struct Evidence {
     outermost: Option<u32>,
     /// The document in the site's own frame.
     document: Option<DocumentId>,
-    rejections: HashSet<String>,
 }
 
 impl Evidence {
     /// Whether the observation shows a new document in the site's own frame.
     pub fn is_new_page(&self, seen: &Observation) -> bool {
         let is_outermost = |depth: u32| self.outermost.is_none_or(|outermost| depth <= outermost);
-        seen.status.is_some()
-            || seen.records.iter().any(|r| matches!(r.event, Event::Document { depth, .. } if is_outermost(depth)))
+        // A document that was blocked for a while comes back under its old number.
+        let is_new = |record: &Record| matches!(record.event, Event::Document { document, depth, .. } if is_outermost(depth) && !self.page_of.contains_key(&document));
+        seen.status.is_some() || seen.records.iter().any(is_new)
     }
 
     /// Whether the proxy is connected to the page that is open.
@@ -78,18 +74,19 @@ impl Evidence {
             self.records.push(record);
         }
         if let Some(tools) = seen.tools {
-            self.findings.review_tools(&tools, home, &mut self.verdicts);
+            self.findings.review_tools(&tools, seen.budget.as_ref(), home, &mut self.verdicts);
+            if let Some(page) = self.pages.last_mut().filter(|page| page.place.is_some()) {
+                for tool in tools.iter().filter(|tool| tool.is_reachable()) {
+                    page.offered.entry(tool.name.clone()).or_insert_with(|| tool.clone());
+                }
+            }
             self.tools = tools;
         }
         if let Some(listed) = seen.listed {
             self.compare_with_browser(&listed, home);
         }
-        for error in &seen.errors {
-            self.note_error(error, home);
-        }
-        for fatal in &seen.fatals {
-            let message = format!("PHP fatal error: {}", self.secrets.clean(fatal.lines().next().unwrap_or_default()));
-            self.findings.add(Code::PageFailed, &message).page(&page_name(&self.url, home));
+        for clue in seen.clues {
+            self.clues.add(clue, home);
         }
     }
 
@@ -111,10 +108,7 @@ impl Evidence {
             }
             Event::Dropped { document, tool, .. } => (document, tool, Presence::Dropped),
             Event::Removed { document, tool, reason: Removal::Withdrawn } => (document, tool, Presence::Withdrawn),
-            Event::Rejected { document, tool, message, .. } => {
-                self.rejections.insert(message.clone());
-                (document, tool, Presence::Rejected)
-            }
+            Event::Rejected { document, tool, .. } => (document, tool, Presence::Rejected),
             Event::Form { document, tool, .. } => (document, tool, Presence::Form),
             _ => return,
         };
@@ -142,26 +136,6 @@ impl Evidence {
         }
     }
 
-    fn note_error(&mut self, error: &PageError, home: Option<&Url>) {
-        // A rejection that nobody catches is also an uncaught error, and already has its finding.
-        if error.message.split_once(": ").is_some_and(|(_, text)| self.rejections.contains(&self.secrets.clean(text))) {
-            return;
-        }
-        if NOT_THE_PAGES_FAULT.iter().any(|noise| error.message.contains(noise)) {
-            return;
-        }
-        let (page, source) = (page_name(&self.url, home), page_name(&error.url, home));
-        let place = match source.split('?').next() {
-            _ if error.url.is_empty() => String::new(),
-            // Its line differs from page to page.
-            _ if source == page => " (in an inline script)".into(),
-            file => format!(" ({}:{})", file.unwrap_or_default(), error.line),
-        };
-        self.findings
-            .add(Code::PageError, &format!("Uncaught {}{place}", self.secrets.clean(&error.message)))
-            .page(&page);
-    }
-
     /// What became of a name on the page that is open, where it is not on offer.
     pub fn history(&self, name: &WildMatch) -> Option<String> {
         let here = self.records.iter().rev().take_while(|record| match record.event {
@@ -178,7 +152,7 @@ impl Evidence {
             Event::Removed { tool, reason: Removal::Withdrawn, .. } if name.matches(tool) => {
                 Some("the page withdrew it.".into())
             }
-            Event::Form { tool, .. } if name.matches(tool) => Some("it is a form, which stays in the frame.".into()),
+            Event::Form { tool, .. } if name.matches(tool) => Some("it is a form that did not become a tool.".into()),
             _ => None,
         })
     }

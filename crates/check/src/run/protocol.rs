@@ -6,7 +6,11 @@ use serde_json::value::RawValue;
 use toolhoist_core::timeline::Record;
 use url::Url;
 
+use crate::clues::Clue;
+use crate::findings::Budget;
+use crate::scenario::{Filling, Who};
 use crate::tool::Tool;
+use crate::tour::Found;
 
 #[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
@@ -19,24 +23,42 @@ pub struct Options {
     pub password: Option<String>,
     /// Whether the driver has a login that needs no password.
     pub has_session: bool,
+    /// Who logs in to the sandbox, in place of the administrator.
+    pub user: Option<String>,
+    /// More roles or users to take the tour as.
+    pub roles: Vec<String>,
+    /// How many of the pages that plugins add the tour may open.
+    pub max_pages: u32,
+    pub writes_map: bool,
 }
 
 #[derive(Debug, PartialEq, Serialize)]
 #[serde(tag = "do", rename_all = "snake_case", rename_all_fields = "camelCase")]
 #[cfg_attr(feature = "types", derive(ts_rs::TS))]
 pub enum Command {
-    /// With `log_in`, as the logged-in user from now on.
+    /// With `user`, as that user from now on.
     Open {
         url: Url,
-        log_in: bool,
+        user: Option<Who>,
     },
     /// Changes the user, and reloads the open page so that no tool of the old user stays.
     Login {
-        logged_in: bool,
+        user: Who,
     },
     Click {
         selector: String,
     },
+    Fill {
+        selector: String,
+        value: Filling,
+    },
+    /// Activates or deactivates a plugin, and reloads the open page.
+    Plugin {
+        slug: String,
+        active: bool,
+    },
+    /// Makes the site as it was at first, with a visitor and no page open.
+    Reset,
     Back,
     Reload,
     Call {
@@ -44,13 +66,18 @@ pub enum Command {
         #[cfg_attr(feature = "types", ts(type = "object"))]
         input: Value,
     },
-    /// Gets JSON from within the open page, as the result.
-    Fetch {
-        url: Url,
+    /// The result is a list of [`Found`].
+    FindPages,
+    /// The result has the address of each, or null where it could not be made.
+    MakeSamples {
+        pages: Vec<Found>,
     },
-    /// Waits until something changes, or for `ms` at most.
+    /// The result is an [`Account`](crate::clues::Account).
+    ReadAccount,
+    /// Waits until something changes, or for `ms` at most. With `read_text`, the result is the page's visible text.
     Watch {
         ms: u32,
+        read_text: bool,
     },
 }
 
@@ -75,13 +102,16 @@ pub struct Observation {
     pub tools: Option<Vec<Tool>>,
     /// The names that the browser's own WebMCP lists on the top page, beside `tools`.
     pub listed: Option<Vec<String>>,
-    pub errors: Vec<PageError>,
-    /// PHP's fatal errors, where the driver can see them. A page may answer 200 in spite of one.
-    pub fatals: Vec<String>,
+    pub budget: Option<Budget>,
+    pub clues: Vec<Clue>,
+    /// Who is logged in now.
+    pub user: Option<User>,
     /// How many of the page's requests are unanswered.
     pub requests: usize,
     /// Milliseconds until the page's next timer.
     pub next_timer: Option<f64>,
+    /// Whether the page was too busy to answer. The proxy may then have let go of its tools for the time being.
+    pub is_blocked: bool,
     /// The values of the browser's cookies and of a saved login's storage, to be kept out of reports.
     pub secrets: Vec<String>,
     /// Why the command could not be carried out.
@@ -90,11 +120,16 @@ pub struct Observation {
     pub result: Option<Box<RawValue>>,
 }
 
-#[derive(Deserialize)]
+/// Either may be empty, where the site does not tell.
+#[derive(Clone, Deserialize)]
 #[cfg_attr(feature = "types", derive(ts_rs::TS))]
-pub struct PageError {
-    pub message: String,
-    pub url: String,
-    /// Counted from 1.
-    pub line: u32,
+pub struct User {
+    pub name: String,
+    pub roles: Vec<String>,
+}
+
+impl User {
+    pub fn is_administrator(&self) -> bool {
+        self.roles.iter().any(|role| role == "administrator")
+    }
 }

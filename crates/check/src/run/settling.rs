@@ -8,6 +8,8 @@ const TIMER_HORIZON_MS: f64 = 3000.0;
 const LONGEST_MS: f64 = 5000.0;
 /// Time for a finished request or timer to become a registration.
 const QUIET_MS: f64 = 100.0;
+/// Past its own timeout, the longest that anything waits for a page that keeps reloading or is blocked.
+pub const PATIENCE_MS: f64 = 10_000.0;
 
 #[derive(Default)]
 pub struct Settling {
@@ -15,6 +17,7 @@ pub struct Settling {
     /// Counted from an observation, so that one slow look between a request and its timer is not taken for quiet.
     quiet_since: Option<f64>,
     awaited_timer: Option<f64>,
+    pub is_blocked: bool,
     pub is_settled: bool,
 }
 
@@ -30,6 +33,10 @@ impl Settling {
     }
 
     pub fn observe(&mut self, seen: &Observation) {
+        if seen.is_blocked {
+            self.restart(seen.now);
+        }
+        self.is_blocked = seen.is_blocked;
         let age = seen.now - self.began;
         let timer = seen.next_timer.filter(|delay| age + delay <= TIMER_HORIZON_MS);
         // A timer that is cleared wakes nobody, so a long one is looked at again on the way.

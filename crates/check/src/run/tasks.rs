@@ -1,24 +1,26 @@
 //! Takes one task from its first command to its outcome.
 
-use std::collections::BTreeMap;
-
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 use serde_json::value::RawValue;
 use url::Url;
 
-use super::plan::{self, Task, Work};
+use super::plan::{Task, Work};
+use super::settling::PATIENCE_MS;
 use super::{Command, Observation, Run};
+use crate::answer;
 use crate::expect::{self, Unmet};
 use crate::findings::Code;
+use crate::map::Place;
 use crate::report::Page;
-use crate::scenario::{Action, Call, Expectation, Wanted};
+use crate::scenario::{Action, Call, Expectation, Saved, Wanted, Who};
 use crate::site::{Site, page_name, within};
 use crate::text::visible;
 use crate::tool::Tool;
-use crate::tour::{self, Area};
+use crate::tour::{Area, Stop};
 
-/// Past its own timeout, the longest that a task waits for a page that keeps reloading to settle.
-const PATIENCE_MS: f64 = 10_000.0;
+/// A page's text changes with no word to anyone.
+const TEXT_INTERVAL_MS: f64 = 100.0;
 
 pub enum Turn {
     Do(Command),
@@ -41,8 +43,8 @@ pub struct Progress {
     /// Whether the next observation answers a command that acts on the page.
     is_acting: bool,
     acted: f64,
-    status: Option<u16>,
-    failure: Option<String>,
+    pub status: Option<u16>,
+    pub failure: Option<String>,
     result: Option<Box<RawValue>>,
     /// The tool as it was when called, since the call may withdraw it.
     called: Option<Tool>,
@@ -52,6 +54,13 @@ impl Progress {
     pub fn starting(now: f64) -> Self {
         Self { began: now, acted: now, ..Self::default() }
     }
+
+    /// The result of a command that asks the site something.
+    pub fn answer<T: DeserializeOwned>(&mut self) -> Result<T, String> {
+        let text = self.result.as_deref().map_or("null", RawValue::get);
+        let read = || serde_json::from_str(text).map_err(|error| format!("The site's answer cannot be read: {error}."));
+        self.failure.take().map_or_else(read, Err)
+    }
 }
 
 impl Run {
@@ -59,17 +68,18 @@ impl Run {
         self.now = seen.now;
         let answers_action = std::mem::take(&mut self.progress.is_acting);
         let is_new_page = self.evidence.is_new_page(&seen);
-        let name = match self.tasks.front().map(|task| &task.work) {
-            Some(Work::Visit { name, .. }) => Some(name.clone()),
+        let stop = match self.tasks.front().map(|task| &task.work) {
+            Some(Work::Visit { stop, .. }) => Some(stop.clone()),
             _ => None,
         };
         // The scenario followed WordPress's own link.
-        self.logged_in &= !(is_new_page && seen.url.contains("wp-login.php?loggedout=true"));
+        if is_new_page && seen.url.contains("wp-login.php?loggedout=true") {
+            self.login = Who::VISITOR;
+        }
+        self.evidence.user = seen.user.take();
         // A stop of the tour is one page, wherever it redirects.
-        let begins_page = if name.is_some() { answers_action } else { is_new_page };
-        if begins_page {
-            let path = visible(&page_name(&seen.url, Some(&site.home))).into_owned();
-            self.evidence.pages.push(Page { name, path, logged_in: self.logged_in, tools: BTreeMap::new() });
+        if if stop.is_some() { answers_action } else { is_new_page } {
+            self.begin_page(&seen.url, stop, site);
         }
         if answers_action || is_new_page {
             self.settling.restart(seen.now);
@@ -80,54 +90,107 @@ impl Run {
         self.progress.status = status.or(self.progress.status);
         if answers_action {
             self.progress.acted = self.now;
-            self.progress.result = result;
             self.progress.failure = failure.map(|text| self.evidence.secrets.clean(&text));
         }
+        self.progress.result = result;
         let path = page_name(&self.evidence.url, Some(&site.home));
-        if let Some(status @ 400..) = status {
+        if let Some(status @ 400..) = status.filter(|status| !self.is_closed_to_user(*status)) {
             let code = if status >= 500 { Code::PageFailed } else { Code::HttpError };
             self.evidence.findings.add(code, &format!("The page answered with HTTP status {status}.")).page(&path);
         }
     }
 
+    fn begin_page(&mut self, url: &str, stop: Option<Stop>, site: &Site) {
+        let path = visible(&page_name(url, Some(&site.home))).into_owned();
+        let place = match &stop {
+            // A page that sends this user to log in does not offer what the login page does.
+            Some(Stop { url: Ok(asked), place, .. })
+                if Area::of(&path) != Area::Login || Area::of(asked.path()) == Area::Login =>
+            {
+                place.clone()
+            }
+            _ => Place::Path(path.clone()),
+        };
+        self.evidence.guessed_pages.extend(stop.as_ref().is_some_and(|stop| stop.is_guessed).then(|| path.clone()));
+        let page = Page::new(stop.map(|stop| stop.name), path, self.evidence.user.as_ref());
+        self.evidence
+            .pages
+            .push(Page { place: (self.is_mapping() && !site.is_left_for(url)).then_some(place), ..page });
+    }
+
     pub(super) fn work_on(&mut self, work: &Work, site: &Site) -> Turn {
-        let open = |url: Url| Command::Open { url, log_in: false };
+        let has_acted = self.progress.has_acted;
         let command = match work {
             Work::Skip(reason) => return Turn::Skipped(reason.clone()),
-            Work::FindPages if self.progress.has_acted => {
-                let list = self.progress.result.as_ref().map_or("", |list| list.get());
-                return Turn::Replaced(plan::visits(tour::added_pages(site, list), false));
+            Work::Step(action) => return self.step(&self.saved.put_into(action), site),
+            Work::Start if has_acted => return self.arrival(site),
+            Work::Start => Command::Open { url: site.start.clone(), user: None },
+            Work::Visit { stop: Stop { url: Err(reason), .. }, .. } => return Turn::Skipped((*reason).into()),
+            Work::Visit { stop: Stop { url: Ok(url), .. }, .. } if has_acted => return self.visit(url, site),
+            Work::Visit { stop: Stop { url: Ok(url), .. }, user } => {
+                let user = (self.login != *user).then(|| self.become_user(user));
+                Command::Open { url: url.clone(), user }
             }
-            Work::FindPages => Command::Fetch { url: tour::page_list(site) },
-            Work::Step(Action::Expect(expectation)) => return self.expect(expectation),
-            Work::Step(Action::Call(call)) => return self.call(call, site),
-            Work::Visit { url, .. } if self.progress.has_acted => return self.visit(url.as_str(), site),
+            Work::FindPages if has_acted => return self.choose_pages(site),
+            Work::FindPages => Command::FindPages,
+            Work::MakeSamples(chosen) => {
+                let pages: Vec<_> = chosen.iter().filter(|page| page.url.is_none()).cloned().collect();
+                if has_acted || pages.is_empty() {
+                    let samples = self.progress.answer().unwrap_or_default();
+                    return Turn::Replaced(self.plan_visits(chosen, samples, site));
+                }
+                Command::MakeSamples { pages }
+            }
+            Work::ReadAccount if has_acted => {
+                let read = self.progress.answer().map(|account| self.evidence.clues.add_account(account));
+                return read.map_or_else(Turn::Failed, |()| Turn::Replaced(Vec::new()));
+            }
+            Work::ReadAccount => Command::ReadAccount,
+            Work::Reset if has_acted => {
+                return self.progress.failure.take().map_or(Turn::Replaced(Vec::new()), Turn::CannotRun);
+            }
+            Work::Reset => {
+                (self.login, self.saved) = (Who::VISITOR, Saved::default());
+                Command::Reset
+            }
+        };
+        self.act(command)
+    }
+
+    /// Gives the user to ask the driver for.
+    fn become_user(&mut self, who: &Who) -> Who {
+        self.login = who.clone();
+        self.options.user.as_deref().filter(|_| *who == Who::LoggedIn(true)).map_or_else(|| who.clone(), Who::named)
+    }
+
+    fn step(&mut self, action: &Action, site: &Site) -> Turn {
+        let open = |url: Url| Command::Open { url, user: None };
+        let command = match action.clone() {
+            Action::Expect(expectation) => return self.expect(&expectation),
+            Action::Call(call) => return self.call(&call, site),
             _ if self.progress.has_acted => return self.arrival(site),
-            Work::Visit { url, logged_in, .. } => {
-                let was_logged_in = std::mem::replace(&mut self.logged_in, *logged_in);
-                Command::Open { url: url.clone(), log_in: *logged_in && !was_logged_in }
-            }
-            Work::Start => open(site.start.clone()),
             // In a scenario, `/blog/` on the site `/blog/` is a page of that name, and not the front page.
-            Work::Step(Action::Goto(path)) => match site.resolve(&format!(".{path}")) {
+            Action::Goto(path) => match site.resolve(&if path.starts_with('/') { format!(".{path}") } else { path }) {
                 Some(url) => open(url),
                 None => return Turn::Stopped("The path leads out of the site.".into()),
             },
-            Work::Step(Action::Login(logged_in)) => {
-                self.logged_in = *logged_in;
+            Action::Login(who) => {
+                let user = self.become_user(&who);
                 // Reloading the login page could log the user out again.
-                match site.wordpress.as_ref().filter(|_| *logged_in && self.is_on_login_page(site)) {
-                    Some(folder) => Command::Open { url: within(folder, "wp-admin/"), log_in: true },
-                    None => Command::Login { logged_in: *logged_in },
+                match site.wordpress.as_ref().filter(|_| who.is_logged_in() && self.is_on_login_page(site)) {
+                    Some(folder) => Command::Open { url: within(folder, "wp-admin/"), user: Some(user) },
+                    None => Command::Login { user },
                 }
             }
-            Work::Step(Action::Back) => Command::Back,
-            Work::Step(Action::Reload) => Command::Reload,
-            Work::Step(Action::Click(selector)) => {
-                self.evidence.clicks.push(self.evidence.timeline_now);
-                Command::Click { selector: selector.clone() }
-            }
+            Action::Back => Command::Back,
+            Action::Reload => Command::Reload,
+            Action::Plugin { slug, active } => Command::Plugin { slug, active },
+            Action::Click(selector) => Command::Click { selector },
+            Action::Fill(selector, value) => Command::Fill { selector, value },
         };
+        if matches!(command, Command::Click { .. } | Command::Fill { .. }) {
+            self.evidence.clicks.push(self.evidence.timeline_now);
+        }
         self.act(command)
     }
 
@@ -138,18 +201,23 @@ impl Run {
     }
 
     /// Waits for a change, or until the page or the task is next due to be judged.
-    fn watch(&self) -> Turn {
+    pub(super) fn watch(&self, read_text: bool) -> Turn {
         let deadlines =
             [self.options.timeout_ms, self.options.timeout_ms + PATIENCE_MS].map(|ms| self.progress.acted + ms);
-        let due = deadlines.into_iter().chain(self.settling.due()).filter(|at| *at >= self.now).reduce(f64::min);
-        Turn::Do(Command::Watch { ms: due.map_or(0.0, |at| at - self.now).ceil() as u32 })
+        let due = deadlines
+            .into_iter()
+            .chain(self.settling.due())
+            .chain(read_text.then_some(self.now + TEXT_INTERVAL_MS))
+            .filter(|at| *at >= self.now)
+            .reduce(f64::min);
+        Turn::Do(Command::Watch { ms: due.map_or(0.0, |at| at - self.now).ceil() as u32, read_text })
     }
 
     fn waited(&self) -> f64 {
         self.now - self.progress.acted
     }
 
-    fn is_settled(&self) -> bool {
+    pub(super) fn is_settled(&self) -> bool {
         self.settling.is_settled || self.waited() >= self.options.timeout_ms + PATIENCE_MS
     }
 
@@ -164,43 +232,38 @@ impl Run {
             _ if site.is_left_for(&self.evidence.url) => Turn::Stopped(format!("It left the site, for {page}.")),
             (Some(failure), _) => Turn::Stopped(failure),
             (_, Some(status @ 500..)) => Turn::Stopped(format!("{page} answered with HTTP status {status}.")),
+            // A map must have a page's late tools too.
+            _ if self.is_mapping() && !self.is_settled() => self.watch(false),
             _ => self.lost_login(site).unwrap_or(Turn::Passed),
         }
     }
 
     /// WordPress sends a user whose session has ended to the login page, with `reauth`.
-    fn lost_login(&self, site: &Site) -> Option<Turn> {
-        let is_lost = self.logged_in && self.is_on_login_page(site) && self.evidence.url.contains("reauth=1");
+    pub(super) fn lost_login(&self, site: &Site) -> Option<Turn> {
+        let is_lost =
+            self.login.is_logged_in() && self.is_on_login_page(site) && self.evidence.url.contains("reauth=1");
         is_lost.then(|| Turn::CannotRun("The site asks for the login again: it has expired or was not kept.".into()))
     }
 
-    fn visit(&mut self, url: &str, site: &Site) -> Turn {
-        let (asked, reached) = (page_name(url, Some(&site.home)), page_name(&self.evidence.url, Some(&site.home)));
-        let failure = match self.progress.failure.take() {
-            _ if site.is_left_for(&self.evidence.url) => {
-                let message = format!("It leads to {reached}, on another origin, whose tools were not checked.");
-                self.evidence.findings.add(Code::LeftSite, &message).page(&asked);
-                return Turn::Skipped("It leads off the site.".into());
-            }
-            Some(failure) => failure,
-            None if !self.is_settled() => return self.watch(),
-            None => match self.progress.status {
-                Some(status @ 500..) => return Turn::Failed(format!("It answered with HTTP status {status}.")),
-                Some(status @ 400..) => return Turn::Skipped(format!("It answered with HTTP status {status}.")),
-                _ if self.evidence.is_connected() => return self.lost_login(site).unwrap_or(Turn::Passed),
-                _ => "The page never connected to the proxy.".into(),
-            },
-        };
-        self.evidence.findings.add(Code::PageFailed, &failure).page(&asked);
-        Turn::Failed(failure)
-    }
-
     fn expect(&mut self, expectation: &Expectation) -> Turn {
-        let unmet = expect::unmet(expectation, &self.evidence.tools);
-        if unmet.is_empty() && (expectation.absent.is_empty() || self.is_settled()) {
+        let reads_text = expectation.reads_text();
+        let text: Option<String> = self.progress.answer().ok();
+        if reads_text && text.is_none() {
+            let is_overdue = self.waited() >= self.options.timeout_ms + PATIENCE_MS;
+            return if is_overdue {
+                Turn::Failed("The page's text could not be read.".into())
+            } else {
+                Turn::Do(Command::Watch { ms: 0, read_text: true })
+            };
+        }
+        let unmet = expect::unmet(expectation, &self.evidence.tools, &text.unwrap_or_default());
+        if unmet.is_empty() && (!expectation.denies() || self.is_settled()) {
             Turn::Passed
-        } else if unmet.is_empty() || self.waited() < self.options.timeout_ms {
-            self.watch()
+        } else if unmet.is_empty()
+            || self.waited() < self.options.timeout_ms
+            || self.settling.is_blocked && !self.is_settled()
+        {
+            self.watch(reads_text)
         } else {
             Turn::Failed(self.explain(&unmet))
         }
@@ -208,8 +271,8 @@ impl Run {
 
     fn explain(&self, unmet: &[Unmet]) -> String {
         let explain = |unmet: &Unmet| unmet.explain(&self.evidence.tools, |name| self.evidence.history(name));
-        let mut lines: Vec<String> = unmet.iter().map(|unmet| visible(&explain(unmet)).into_owned()).collect();
-        if !self.logged_in && self.site.as_ref().is_some_and(|site| self.is_on_login_page(site)) {
+        let mut lines: Vec<String> = unmet.iter().map(|unmet| self.evidence.secrets.clean(&explain(unmet))).collect();
+        if self.evidence.user.is_none() && self.site.as_ref().is_some_and(|site| self.is_on_login_page(site)) {
             lines.push(r#"The login page is open. For wp-admin, put { "login": true } first."#.into());
         }
         lines.join("\n")
@@ -218,6 +281,9 @@ impl Run {
     fn call(&mut self, call: &Call, site: &Site) -> Turn {
         if self.progress.has_acted {
             return self.judge_answer(call, site);
+        }
+        if answer::would_be_rounded(&call.input) {
+            return Turn::Stopped("The input has a whole number that a browser would round. Give it as text.".into());
         }
         let offered = self.evidence.tools.iter().find(|tool| tool.name == call.tool && tool.is_reachable());
         // The proxy's own tools are not among the site's.
@@ -229,7 +295,7 @@ impl Run {
             self.progress.called = offered.cloned();
             self.act(Command::Call { tool: call.tool.clone(), input: call.input.clone() })
         } else if self.waited() < self.options.timeout_ms || !self.is_settled() {
-            self.watch()
+            self.watch(false)
         } else {
             Turn::Stopped(self.explain(&[Unmet::Missing(&call.tool)]))
         }
@@ -239,14 +305,24 @@ impl Run {
         if let Some(failure) = self.progress.failure.take() {
             return Turn::Stopped(failure);
         }
-        let Ok(result) = serde_json::from_str::<Value>(self.progress.result.as_ref().map_or("null", |raw| raw.get()))
-        else {
+        let raw = self.progress.result.take().unwrap_or_default();
+        let Ok(result) = serde_json::from_str::<Value>(raw.get()) else {
             return Turn::Stopped("The result is nested too deeply to be compared.".into());
         };
         let evidence = &mut self.evidence;
+        evidence.secrets.add_answer(&call.input.to_string(), raw.get());
         if let Some(tool) = &self.progress.called {
             evidence.findings.review_result(tool, &result, Some(&site.home), &evidence.secrets);
         }
-        expect::wrong_answer(&call.wanted, &result, &evidence.secrets).map_or(Turn::Passed, Turn::Stopped)
+        if let Some(wrong) = answer::wrong_answer(call, &result, &raw, &evidence.secrets) {
+            return Turn::Stopped(wrong);
+        }
+        for (name, path) in &call.save {
+            let Some(value) = answer::pick(&result, path) else {
+                return Turn::Stopped(format!("There is no {path} to save."));
+            };
+            self.saved.0.insert(name.clone(), value);
+        }
+        Turn::Passed
     }
 }

@@ -5,7 +5,7 @@ use crate::support::{SITE, loaded, name_of, page, read, record, registered, tool
 
 fn findings(timeline: &[Value], tools: &[Value]) -> Vec<Finding> {
     let snapshot = read(&json!({ "timeline": timeline, "tools": tools, "siteUrl": SITE }));
-    of_snapshot(&snapshot, &mut SchemaVerdicts::default())
+    of_snapshot(snapshot, &mut SchemaVerdicts::default())
 }
 
 /// Each finding as `code tool,tool page,page`.
@@ -25,6 +25,7 @@ fn each_record_of_a_fault_is_a_finding_and_errors_come_first() {
         page(0.0, 1, "/"),
         record(1.0, "legacy", 1, json!({ "api": "provideContext", "remedy": "r" })),
         record(1.0, "form", 1, json!({ "tool": "f", "remedy": "r" })),
+        record(1.0, "unreached", 1, json!({ "frame": "about:srcdoc", "remedy": "r" })),
         record(1.0, "repaired", 1, json!({ "tool": "p", "message": "m" })),
         record(1.0, "moved", 1, json!({ "tool": "g", "status": "gateway" })),
         record(1.0, "rejected", 1, json!({ "tool": "a/b", "error": "TypeError", "message": "m", "remedy": "r" })),
@@ -45,6 +46,7 @@ fn each_record_of_a_fault_is_a_finding_and_errors_come_first() {
         "repaired_schema p /",
         "legacy_api  /",
         "form_tool f /",
+        "unreached_frame  /",
         "over_budget g /",
     ];
     check(&timeline, &[], &expected);
@@ -99,7 +101,11 @@ fn only_a_tool_of_every_front_page_and_no_admin_page_is_front_end_only() {
 #[test]
 fn names_collide_by_case_punctuation_and_length() {
     let tools = |names: &[&str]| names.iter().map(|name| tool(name, json!({}))).collect::<Vec<_>>();
-    check(&[], &tools(&["cart.add", "Cart-add", "cartadd"]), &["name_collision cart.add,Cart-add /"]);
+    check(
+        &[],
+        &tools(&["cart.add", "Cart-add", "cartadd"]),
+        &["name_collision cart.add,Cart-add /", "unportable_name cart.add /"],
+    );
     let long = |length: usize| [format!("{}1", "a".repeat(length)), format!("{}2", "a".repeat(length))];
     assert_eq!(findings(&[], &tools(&[&long(64)[0], &long(64)[1]]))[0].code, Code::NameCollision);
     check(&[], &tools(&[&long(63)[0], &long(63)[1]]), &[]);
@@ -126,8 +132,53 @@ fn a_schema_is_judged_by_its_own_draft() {
         assert_eq!(found.first().map(|finding| finding.code), expected.map(|(code, _)| code), "{schema}: {found:?}");
         assert!(expected.is_none_or(|(_, text)| found[0].message.contains(text)), "{found:?}");
     }
-    check(&[], &[tool("a", json!({ "outputSchema": { "type": "array" } }))], &[]);
+    check(&[], &[tool("a", json!({ "outputSchema": { "type": "array" } }))], &["unportable_schema a /"]);
     check(&[], &[tool("a", json!({ "outputSchema": { "type": "list" } }))], &["invalid_schema a /"]);
+}
+
+#[test]
+fn what_model_apis_refuse_is_a_warning_that_says_who_refuses_it() {
+    let input = |more: Value| json!({ "inputSchema": crate::support::merged(json!({ "type": "object" }), more) });
+    let property = |schema: Value| input(json!({ "properties": { "a": schema } }));
+    for (name, more, expected) in [
+        ("cart.add", json!({}), Some("has a dot, which the OpenAI API")),
+        (&"a".repeat(65), json!({}), Some("longer than 64 characters, which the OpenAI API")),
+        (&"a".repeat(64), json!({}), None),
+        ("a", input(json!({ "oneOf": [{}] })), Some("oneOf at its root, which the Anthropic and OpenAI APIs")),
+        ("a", property(json!({ "oneOf": [{}] })), None),
+        ("a", property(json!({ "anyOf": [{ "type": ["array", "null"] }] })), Some("no items at /properties/a/anyOf/0")),
+        ("a", property(json!({ "type": "array", "items": {}, "default": { "type": "array" } })), None),
+        ("a", input(json!({ "properties": { "tags[]": {} } })), Some(r#"named "tags[]". The Anthropic API"#)),
+        ("a", json!({ "outputSchema": { "type": "integer" } }), Some("MCP's TypeScript SDK")),
+        ("a", json!({ "description": "Hi\u{e0041}\u{e0042}" }), Some("U+E0041 at position 3, and 1 more")),
+        ("a", json!({ "title": "a\u{200d}b" }), Some("The title has the invisible character U+200D")),
+        ("a", property(json!({ "description": "\u{202e}a" })), Some("at /properties/a/description, has")),
+        ("a", input(json!({ "properties": { "a": { "properties": { "b\u{200b}": {} } } } })), Some("U+200B")),
+        ("a", json!({ "description": "Line\n\t👩\u{200d}💻 ❤\u{fe0f} می\u{200c}خواهم" }), None),
+    ] {
+        let found = findings(&[], &[tool(name, more.clone())]);
+        assert_eq!(found.len(), usize::from(expected.is_some()), "{more}: {found:?}");
+        assert!(expected.is_none_or(|text| found[0].message.contains(text)), "{found:?}");
+        assert!(found.iter().all(|finding| name_of(finding.severity) == "warning"));
+    }
+}
+
+#[test]
+fn a_name_in_two_documents_is_an_error_only_if_the_agent_lacks_a_tool() {
+    let timeline = [
+        page(0.0, 1, "/"),
+        registered(1.0, 1, "a"),
+        record(2.0, "document", 2, json!({ "url": format!("{SITE}inner"), "depth": 2 })),
+        record(3.0, "dropped", 2, json!({ "tool": "a", "reason": "name_taken", "message": "m", "remedy": "r" })),
+    ];
+    let both = |description: &str| {
+        [
+            tool("a", json!({})),
+            tool("a", json!({ "status": "dropped", "reason": "name_taken", "description": description })),
+        ]
+    };
+    check(&timeline, &both("A tool."), &["shadowed a /,/inner"]);
+    check(&timeline, &both("Another."), &["name_taken a /,/inner"]);
 }
 
 #[test]

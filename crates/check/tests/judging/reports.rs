@@ -3,7 +3,7 @@ use serde_json::{Value, json};
 use toolhoist_check::report::{Report, Terminal};
 use toolhoist_check::run::{Options, Run};
 
-use crate::support::{Browser, SITE, loaded, options, page, record, registered};
+use crate::support::{Browser, SITE, loaded, options, page, record, registered, thrown};
 
 const PLAIN: Terminal = Terminal { columns: 100, color: false };
 
@@ -38,17 +38,17 @@ fn the_terminal_shows_the_table_the_findings_and_the_verdict() {
   ✗ expect cart_* absent (line 1, 5.0 s)
     cart_add should be absent, but an agent can call it.
 
-           Visitor   Logged in
+           Visitor   admin (administrator)
 Tool       1         2
 cart_add   ●         ●
 signup     □         ·
 
 1 /
 2 /shop/
-● reached the agent   □ form, stayed in the frame
+● reached the agent   □ form that is no tool
 
 warning form_tool: signup
-  A <form toolname> stays in the frame, where an agent on the top page cannot see it.
+  A <form toolname> did not become a tool.
   On:  /
   Fix: Register it.
 
@@ -79,6 +79,14 @@ fn a_long_table_is_cut_but_keeps_what_went_wrong() {
 }
 
 #[test]
+fn numbers_in_names_sort_by_value() {
+    let [terminal, _, _, html] = renderings(&Browser::with(&["report_10", "report_2"]).tour());
+    for output in [terminal, html] {
+        assert!(output.find("report_2").unwrap() < output.find("report_10").unwrap(), "{output}");
+    }
+}
+
+#[test]
 fn site_text_stays_text_in_every_format() {
     let text = "\u{1b}[2J\u{9b}1m\u{202e}\0\r\nPassed</failure>]]><script>&\"'\u{ffff}";
     let rejected = record(0.0, "rejected", 1, json!({ "tool": text, "error": text, "message": text, "remedy": text }));
@@ -87,7 +95,7 @@ fn site_text_stays_text_in_every_format() {
         record(0.0, "form", 1, json!({ "tool": text, "remedy": "r" })),
         record(0.0, "repaired", 1, json!({ "tool": "a", "message": text })),
     ]);
-    let answer = json!({ "records": records, "errors": [{ "message": text, "url": text, "line": 1 }], "result": { text: text } });
+    let answer = json!({ "records": records, "clues": [thrown(text, text)], "result": { text: text } });
     let report =
         Browser::with(&["a"]).answering("call", answer).scenario(json!([{ "call": "a", "result": { "b": 1 } }]));
     let [terminal, json, junit, html] = renderings(&report);
@@ -120,7 +128,7 @@ fn no_credential_cookie_or_nonce_reaches_a_report() {
             record(0.0, "call", 1, json!({ "tool": "a", "route": "api", "durationMs": 1, "input": "TypedInput" }));
         let answer = json!({
             "secrets": [cookie], "records": [preview, page(0.0, 2, "/?_wpnonce=InAddress")],
-            "errors": [{ "message": text, "url": format!("{SITE}a.js?key=InAddress"), "line": 1 }],
+            "clues": [thrown(text, &format!("{SITE}a.js?key=InAddress"))],
             "result": { "text": text, "restNonce": "UnderItsName" },
         });
         let mut browser = Browser { password: Some("open sesame"), ..Browser::with(&["a"]) }.answering("call", answer);
@@ -138,9 +146,10 @@ fn no_credential_cookie_or_nonce_reaches_a_report() {
 #[test]
 fn an_ordinary_error_is_left_readable() {
     for message in ["SyntaxError: Unexpected token '<'", "ReferenceError: nonce is not defined", "Error: a?b:c"] {
-        let errors = json!({ "errors": [{ "message": message, "url": format!("{SITE}a.js?ver=1"), "line": 7 }] });
+        let errors = json!({ "clues": [thrown(message, &format!("{SITE}a.js?ver=1"))] });
         let report = Browser::with(&["a"]).answering("open", errors).tour();
-        assert_eq!(report.findings[0].message, format!("Uncaught {message} (/a.js:7)"));
+        assert_eq!(report.findings[0].message, format!("Uncaught {message}"));
+        assert_eq!(report.findings[0].sources[0].to_string(), "/a.js:7");
     }
 }
 

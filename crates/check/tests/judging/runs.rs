@@ -1,12 +1,8 @@
 use serde_json::{Value, json};
-use toolhoist_check::report::{Report, StepStatus};
-use toolhoist_check::run::Run;
+use toolhoist_check::report::StepStatus;
+use toolhoist_check::run::{Command, Run};
 
-use crate::support::{Browser, SITE, codes, options, read, tool};
-
-fn first_message(report: &Report) -> Option<&str> {
-    report.steps.iter().find_map(|step| step.message.as_deref())
-}
+use crate::support::{Browser, SITE, codes, first_message, options, read, thrown, tool};
 
 fn late_browser() -> Browser {
     let dropped = tool("playground_x", json!({ "status": "dropped", "reason": "reserved_name" }));
@@ -14,20 +10,6 @@ fn late_browser() -> Browser {
     let tools =
         vec![(0.0, tool("cart_add", json!({}))), (0.0, dropped), (0.0, gateway), (2000.0, tool("late", json!({})))];
     Browser { tools, ..Browser::default() }
-}
-
-#[test]
-fn the_tour_visits_each_kind_of_page_and_those_that_plugins_added_and_calls_nothing() {
-    let listed = ["sample-page", "demo"].map(|slug| json!({ "slug": slug, "link": format!("{SITE}{slug}/") }));
-    let mut browser = Browser::with(&["a"]).answering("fetch", json!({ "result": listed }));
-    let report = browser.tour();
-    let pages: Vec<_> = report.pages.iter().map(|page| (page.path.as_str(), page.logged_in)).collect();
-    let visitor = ["/", "/?p=1", "/?s=", "/wp-login.php", "/demo/"].map(|path| (path, false));
-    let user = ["/", "/?p=1", "/?s=", "/wp-admin/", "/wp-admin/post-new.php"].map(|path| (path, true));
-    assert_eq!(pages, [visitor, user].concat());
-    assert_eq!(browser.commands.iter().filter(|command| command["logIn"] == true).count(), 1);
-    assert!(browser.commands.iter().all(|command| command["do"] == "open" || command["do"] == "fetch"));
-    assert_eq!((report.exit_code(), codes(&report)), (0, vec![]));
 }
 
 #[test]
@@ -53,11 +35,15 @@ fn a_page_that_breaks_is_a_finding_and_the_tour_goes_on() {
     for (answer, code, exit_code) in [
         (json!({ "status": 500 }), "page_failed", 1),
         (json!({ "failure": "No answer." }), "page_failed", 1),
-        (json!({ "fatals": ["Uncaught Error\nStack trace:"] }), "page_failed", 1),
+        (
+            json!({ "clues": [{ "page": SITE, "type": "php", "level": "fatal", "message": "Uncaught Error\nStack trace:" }] }),
+            "page_failed",
+            1,
+        ),
         (json!({ "listed": [] }), "not_listed", 1),
         (json!({ "status": 403 }), "http_error", 0),
         (json!({ "url": "https://sso.example/?ticket=1", "failure": "Blocked." }), "left_site", 0),
-        (json!({ "errors": [{ "message": "Error: x", "url": "", "line": 1 }] }), "page_error", 0),
+        (json!({ "clues": [thrown("Error: x", "")] }), "page_error", 0),
     ] {
         let report = Browser::with(&["a"]).answering("wp-login.php", answer).tour();
         assert_eq!((codes(&report), report.exit_code(), report.pages.len()), (vec![code.into()], exit_code, 9));
@@ -171,7 +157,7 @@ fn a_result_is_held_to_the_output_schema_even_if_the_call_withdraws_the_tool() {
 #[test]
 fn a_view_transition_that_was_cut_short_is_no_fault_of_the_page() {
     let message = "InvalidStateError: Transition was aborted because of invalid state. ViewTransition opt-in disabled";
-    let errors = json!({ "errors": [{ "message": message, "url": "", "line": 1 }] });
+    let errors = json!({ "clues": [thrown(message, "")] });
     assert!(Browser::with(&["a"]).answering("open", errors).tour().findings.is_empty());
 }
 
@@ -182,7 +168,8 @@ fn one_slow_look_that_finds_nothing_is_not_quiet() {
     run.begin_in_sandbox(SITE.parse().unwrap(), 0.0).unwrap();
     run.advance(None);
     let mut goes_on = |now: f64, requests: u8| {
-        run.advance(Some(read(&json!({ "now": now, "url": SITE, "requests": requests })))).is_some()
+        let next = run.advance(Some(read(&json!({ "now": now, "url": SITE, "requests": requests }))));
+        matches!(next, Some(Command::Watch { .. }))
     };
     assert_eq!([goes_on(0.0, 1), goes_on(900.0, 0), goes_on(1000.0, 0)], [true, true, false]);
 }

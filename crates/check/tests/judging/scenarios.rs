@@ -11,8 +11,11 @@ fn mistakes(text: &str) -> String {
 #[test]
 fn a_step_keeps_its_line_and_a_null_result_is_a_result() {
     let steps = parse("{ \"steps\": [\n{ \"back\": true },\n\n{ \"call\": \"a\", \"result\": null }] }").unwrap();
-    let call = Call { tool: "a".into(), input: json!({}), wanted: Wanted::Result(Value::Null) };
-    assert_eq!(steps, [Step { line: 2, action: Action::Back }, Step { line: 4, action: Action::Call(call) }]);
+    let call = Call { tool: "a".into(), input: json!({}), wanted: Wanted::Result(Value::Null), save: vec![] };
+    assert_eq!(
+        steps,
+        [Step { line: 2, name: None, action: Action::Back }, Step { line: 4, name: None, action: Action::Call(call) }]
+    );
 }
 
 #[test]
@@ -57,6 +60,13 @@ fn a_mistake_names_its_cause() {
         (r#"{ "steps": [{ "present": ["a"] }] }"#, r#"It belongs in { "expect""#),
         (r#"{ "steps": [{ "expect": { "absent": ["shop/buy"] } }] }"#, "ns__name"),
         (r#"{ "steps": [{ "call": "a", "error": "tool_eror" }] }"#, r#"Did you mean "tool_error"?"#),
+        (r#"{ "steps": [{ "login": "true" }] }"#, "without quotes"),
+        (r#"{ "steps": [{ "fill": "a" }] }"#, r#""fill" needs a "value""#),
+        (r#"{ "steps": [{ "call": "a", "save": { "id": "id" } }] }"#, "result.items[0].id"),
+        (
+            r#"{ "steps": [{ "call": "a", "save": { "book": "result" } }, { "goto": "/${bok}" }] }"#,
+            r#"No earlier step saves "bok". Did you mean "book"?"#,
+        ),
         (&" ".repeat(2 << 20), "over 1 MiB"),
         (&"[".repeat(100_000), "This is not JSON"),
     ] {
@@ -82,20 +92,28 @@ fn the_published_schema_accepts_exactly_what_the_parser_does() {
         json!([true, false, null, 1, "", " ", "/", "/a?b=c", "//a", "a", "a*", "a b", "http://a/", "timeout"]);
     let nested = json!([{}, [], ["a"], [""], ["a/b"], ["*"], [1], { "a": 1 }]);
     let mut values: Vec<Value> = [scalars, nested].iter().flat_map(|list| list.as_array().unwrap().clone()).collect();
-    for list in ["present", "absent", "dropped", "other"] {
+    for list in ["present", "absent", "dropped", "exactly", "text", "noText", "other"] {
         let lists: Vec<Value> = values[..22].iter().map(|value| json!({ list: value })).collect();
         values.extend(lists);
     }
     values.push(json!({ "present": [], "absent": ["a"] }));
-    let keys = ["goto", "login", "click", "back", "reload", "expect", "call", "input", "result", "error", "other"];
-    let bases = [json!({}), json!({ "call": "a" }), json!({ "call": "a", "result": 1 }), json!({ "back": true })];
+    values.extend([json!("true"), json!({ "a": "result.b[0]" }), json!({ "a": "b" }), json!({ "a b": "result" })]);
+    let keys =
+        "goto login click fill value back reload expect call input result error save activate deactivate name other";
+    let bases = [
+        json!({}),
+        json!({ "call": "a" }),
+        json!({ "call": "a", "result": 1 }),
+        json!({ "back": true }),
+        json!({ "fill": "a" }),
+    ];
 
     let mut files = vec![json!({})];
     for value in &values {
         let step = json!({ "back": true });
         files.extend([value.clone(), json!({ "steps": value }), json!({ "steps": [value] })]);
         files.extend(["$schema", "other"].map(|key| json!({ "steps": [step], key: value })));
-        for (base, key) in bases.iter().flat_map(|base| keys.map(|key| (base, key))) {
+        for (base, key) in bases.iter().flat_map(|base| keys.split(' ').map(move |key| (base, key))) {
             files.push(json!({ "steps": [crate::support::merged(base.clone(), json!({ key: value }))] }));
         }
     }

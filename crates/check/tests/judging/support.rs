@@ -37,8 +37,17 @@ pub fn tool(name: &str, more: Value) -> Value {
     merged(json!({ "name": name, "description": "A tool.", "url": SITE, "status": "mirrored" }), more)
 }
 
+/// Something that nothing caught, thrown on line 7 of `url`.
+pub fn thrown(message: &str, url: &str) -> Value {
+    json!({ "page": SITE, "type": "error", "message": message, "url": url, "line": 7, "stack": format!("{message}\n    at {url}:7:1") })
+}
+
+pub fn first_message(report: &Report) -> Option<&str> {
+    report.steps.iter().find_map(|step| step.message.as_deref())
+}
+
 pub fn options() -> Options {
-    Options { target: SITE.into(), timeout_ms: 5000.0, ..Options::default() }
+    Options { target: SITE.into(), timeout_ms: 5000.0, max_pages: 40, ..Options::default() }
 }
 
 /// A site whose every page has the same tools.
@@ -49,7 +58,10 @@ pub struct Browser {
     /// Merged into the answer to each command whose JSON holds the text.
     pub answers: Vec<(&'static str, Value)>,
     pub password: Option<&'static str>,
-    /// All but the waits.
+    /// Merged into the run's options.
+    pub settings: Option<Value>,
+    pub map: Option<String>,
+    /// All but the waits, and the question that ends each run.
     pub commands: Vec<Value>,
 }
 
@@ -72,7 +84,11 @@ impl Browser {
     }
 
     fn check(&mut self, steps: Option<Value>) -> Report {
-        let mut run = Run::new(Options { password: self.password.map(Into::into), ..options() });
+        let usual = json!({ "target": SITE, "timeoutMs": 5000, "maxPages": 40, "password": self.password });
+        let mut run = Run::new(read(&merged(usual, self.settings.clone().unwrap_or(json!({})))));
+        if let Some(map) = &self.map {
+            run.read_map("tools.json", map).unwrap();
+        }
         if let Some(steps) = steps {
             run.read_scenario("scenario.json", &json!({ "steps": steps }).to_string()).unwrap();
         }
@@ -82,6 +98,7 @@ impl Browser {
 
     pub fn drive(&mut self, mut run: Run) -> Report {
         let (mut now, mut opened, mut document, mut url, mut offered) = (0.0, 0.0, 0, String::new(), 0);
+        let mut user = Value::Null;
         let mut next = run.advance(None);
         while let Some(command) = next {
             now += 50.0;
@@ -101,9 +118,21 @@ impl Browser {
             let timer = self.tools.get(due).map(|(delay, _)| opened + delay - now);
             let seen = json!({ "now": now, "timelineNow": now, "url": url, "records": records, "tools": tools, "nextTimer": timer });
             let text = serde_json::to_string(&command).unwrap();
+            user = match (&command, &json!(command)["user"]) {
+                (Command::Reset, _) | (_, Value::Bool(false)) => Value::Null,
+                (_, Value::Bool(true)) => json!({ "name": "admin", "roles": ["administrator"] }),
+                (_, Value::String(name)) => json!({ "name": name, "roles": [name] }),
+                _ => user,
+            };
+            let result = match command {
+                Command::FindPages => json!([]),
+                Command::ReadAccount => json!({}),
+                _ => Value::Null,
+            };
+            let seen = merged(seen, json!({ "user": user, "result": result }));
             let answers = self.answers.iter().filter(|(command, _)| text.contains(command));
             let seen = answers.fold(seen, |seen, (_, answer)| merged(seen, answer.clone()));
-            if !matches!(command, Command::Watch { .. }) {
+            if !matches!(command, Command::Watch { .. } | Command::ReadAccount) {
                 self.commands.push(serde_json::from_str(&text).unwrap());
             }
             url = seen["url"].as_str().unwrap().into();

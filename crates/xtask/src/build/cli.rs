@@ -1,4 +1,4 @@
-//! The `toolhoist` command.
+//! The `toolhoist` command, and the Playwright fixture.
 
 use anyhow::Result;
 use xshell::Shell;
@@ -6,7 +6,10 @@ use xshell::Shell;
 use super::bundle;
 
 pub fn build(sh: &Shell) -> Result<()> {
-    Ok(bundle(sh, "cli/main.ts", "dist/cli.js")
-        .args(["--format=esm", "--platform=node", "--packages=external"])
-        .run()?)
+    for (entry, output) in [("cli/main.ts", "dist/cli.js"), ("cli/playwright/index.ts", "dist/playwright.js")] {
+        bundle(sh, entry, output)
+            .args(["--format=esm", "--platform=node", "--packages=external", "--loader:.php=text"])
+            .run()?;
+    }
+    Ok(())
 }

@@ -1,12 +1,14 @@
 //! The pages that a check visits when it has no scenario.
 
-use serde::Deserialize;
+mod found;
+
 use url::Url;
 
+pub use found::{Found, Kind, choose, is_harmless};
+
+use crate::map::Place;
 use crate::site::{Site, page_name, within};
 use crate::text::{shorten, visible};
-
-const ADDED_PAGES: usize = 3;
 
 /// The kinds of page, which load a plugin's scripts through different hooks.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,22 +29,38 @@ impl Area {
     }
 }
 
+#[derive(Clone)]
 pub struct Stop {
     pub name: String,
     /// The address, or why the page cannot be visited.
     pub url: Result<Url, &'static str>,
+    pub place: Place,
+    /// Whether the check made up its markup.
+    pub is_guessed: bool,
+}
+
+impl Stop {
+    pub fn at(name: &str, url: Url, site: &Site) -> Self {
+        let place = Place::Path(page_name(url.as_str(), Some(&site.home)));
+        Self { name: visible(&shorten(name, 32)).into_owned(), url: Ok(url), place, is_guessed: false }
+    }
 }
 
 /// A visitor is sent from wp-admin to the login page, so each of the two is visited only by those who can see it.
 pub fn stops(site: &Site, logged_in: bool) -> Vec<Stop> {
-    let given = Stop { name: "Page".into(), url: Ok(site.start.clone()) };
+    let given = Stop::at("Page", site.start.clone(), site);
     let Some(wordpress) = &site.wordpress else { return vec![given] };
-    let stop = |name: &str, base: &Url, relative| Stop { name: name.into(), url: Ok(within(base, relative)) };
-    let mut stops = vec![
-        stop("Front", &site.home, "./"),
-        Stop { name: "Post".into(), url: site.post.clone().ok_or("The site's REST API listed no post.") },
-        stop("Search", &site.home, "?s=hello"),
-    ];
+    let stop = |name, base: &Url, relative| Stop::at(name, within(base, relative), site);
+    let post = match site.post.clone() {
+        Some(url) if site.is_fresh => Stop::at("Post", url, site),
+        url => Stop {
+            name: "Post".into(),
+            url: url.ok_or("The site's REST API listed no post."),
+            place: Place::Sample("single post".into()),
+            is_guessed: false,
+        },
+    };
+    let mut stops = vec![stop("Front", &site.home, "./"), post, stop("Search", &site.home, "?s=hello")];
     if logged_in {
         stops.push(stop("Dashboard", wordpress, "wp-admin/"));
         stops.push(stop("Editor", wordpress, "wp-admin/post-new.php"));
@@ -54,22 +72,4 @@ pub fn stops(site: &Site, logged_in: bool) -> Vec<Stop> {
         stops.insert(0, given);
     }
     stops
-}
-
-/// WordPress's list of published pages, oldest first.
-pub fn page_list(site: &Site) -> Url {
-    within(&site.home, "?rest_route=/wp/v2/pages&orderby=id&order=asc&_fields=slug,link")
-}
-
-/// The pages that a fresh site did not come with. A plugin's shortcode or block is often on one of them.
-pub fn added_pages(site: &Site, page_list: &str) -> Vec<Stop> {
-    #[derive(Deserialize)]
-    struct Listed {
-        slug: String,
-        link: Url,
-    }
-    let listed: Vec<Listed> = serde_json::from_str(page_list).unwrap_or_default();
-    let added = listed.into_iter().filter(|page| page.slug != "sample-page" && !site.is_left_for(page.link.as_str()));
-    let name = |link: &Url| visible(&shorten(&page_name(link.as_str(), Some(&site.home)), 20)).into_owned();
-    added.take(ADDED_PAGES).map(|page| Stop { name: name(&page.link), url: Ok(page.link) }).collect()
 }
