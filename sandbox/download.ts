@@ -3,6 +3,8 @@
 import { gunzipSync } from 'fflate';
 import type { Manifest } from './manifest.js';
 
+export type OnBytes = (fraction: number) => void;
+
 export class Downloads {
   #cache?: Promise<Cache | undefined>;
 
@@ -11,23 +13,27 @@ export class Downloads {
     readonly packed: boolean,
   ) {}
 
-  /** `onBytes` is told how far the transfer has come, from 0 to 1. */
-  async stream(path: string, onBytes?: (fraction: number) => void): Promise<ReadableStream<Uint8Array<ArrayBuffer>>> {
-    const url = new URL(path, this.folderUrl).href;
+  /** Gives what `use` makes of the file. `onBytes` is told how far the transfer has come, from 0 to 1. */
+  async read<Result>(path: string, use: (file: Response) => Promise<Result>, onBytes?: OnBytes): Promise<Result> {
+    const url = this.folderUrl + path;
+    if (!this.packed) return use(await fetchOk(url));
     const cache = await this.#open();
     const kept = await cache?.match(url);
     const response = kept ?? (await fetchOk(url));
-    if (!this.packed) return response.body as ReadableStream;
     // A full store only costs the next visit its speed.
-    if (!kept) cache?.put(url, response.clone()).catch(() => {});
-    return counted(response, onBytes).pipeThrough(new DecompressionStream('gzip'));
+    const keeping = kept ? undefined : cache?.put(url, response.clone()).catch(() => {});
+    try {
+      return await use(new Response(counted(response, onBytes).pipeThrough(new DecompressionStream('gzip'))));
+    } catch (cause) {
+      // A file that was caught halfway through its upload must not stay for good.
+      await keeping;
+      await cache?.delete(url);
+      throw new Error(`${url} is damaged, or its download broke off. Reload to try again.`, { cause });
+    }
   }
 
-  async bytes(path: string, onBytes?: (fraction: number) => void): Promise<Uint8Array> {
-    const response = this.packed
-      ? new Response(await this.stream(path, onBytes))
-      : await fetchOk(this.folderUrl + path);
-    return new Uint8Array(await response.arrayBuffer());
+  async bytes(path: string, onBytes?: OnBytes): Promise<Uint8Array<ArrayBuffer>> {
+    return new Uint8Array(await this.read(path, (file) => file.arrayBuffer(), onBytes));
   }
 
   /** Blocks, as PHP's `fread` does. */
@@ -68,7 +74,7 @@ export async function fetchOk(url: string, init?: RequestInit): Promise<Response
   throw new Error(`Could not load ${url}: ${response.ok ? 'the server sent a page' : `status ${response.status}`}.`);
 }
 
-function counted(response: Response, onBytes?: (fraction: number) => void): ReadableStream<BufferSource> {
+function counted(response: Response, onBytes?: OnBytes): ReadableStream<BufferSource> {
   const body = response.body as ReadableStream<Uint8Array<ArrayBuffer>>;
   const total = Number(response.headers.get('content-length'));
   if (!onBytes || !total) return body;

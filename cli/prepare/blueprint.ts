@@ -8,8 +8,9 @@ import { type Layer, stack, without } from '../../sandbox/site/image.js';
 import { folderOf } from '../../sandbox/site/plugins.js';
 import type { WordPress } from '../../sandbox/site/wordpress.js';
 import { digest } from '../digest.js';
+import type { PinnedFiles } from '../downloads.js';
 import { readBlueprint } from '../site/blueprint-file.js';
-import type { Job, Report } from './job.js';
+import type { Report } from './job.js';
 import { type BlueprintLibrary, type Plan, type PlannedStep, plan } from './plan.js';
 import { asPlayground } from './playground.js';
 import { cachingFetch } from './remote.js';
@@ -19,7 +20,9 @@ export interface BlueprintRun {
   library: string;
   wordpress: WordPress;
   facts: Facts;
-  job: Job;
+  pinned: PinnedFiles;
+  /** WordPress's. */
+  version: string;
   /** The sandbox's own files, and the layers of `--plugin` by slug. */
   configuration: Layer;
   plugins: Map<string, Layer>;
@@ -46,7 +49,7 @@ export async function runBlueprint(run: BlueprintRun): Promise<void> {
   ]);
   const notify = (notice: unknown) => report({ notice: `Blueprint: ${notice}` });
   logger.warn = notify;
-  globalThis.fetch = cachingFetch(run.job.pinned, notify);
+  globalThis.fetch = cachingFetch(run.pinned, notify);
 
   const sources = new Set([JSON.stringify(declaration)]);
   const streamBundledFile = async (file: string) => {
@@ -63,7 +66,7 @@ export async function runBlueprint(run: BlueprintRun): Promise<void> {
   const planned = await plan(library, declaration).catch((error) => {
     throw new Error(`${path} cannot be run: ${causeOf(error)}`);
   });
-  for (const notice of differences(planned, run.job.wordpressVersion)) notify(notice);
+  for (const notice of differences(planned, run.version)) notify(notice);
   // Every step is checked before the first is run.
   const steps = [];
   for (const step of planned.steps) {

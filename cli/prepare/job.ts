@@ -4,17 +4,15 @@ import type { Php, PinnedFiles } from '../downloads.js';
 import type { PluginSummary } from '../site/plugin-source.js';
 
 /** The files that a job writes. Only an installation has the second. */
-export const OUTPUT = { site: 'site.zip', compiled: 'compiled.zip' };
+export const OUTPUT = { site: 'site.bin', compiled: 'compiled.bin' };
 
 export interface Job {
   /** The folder to write to. */
   output: string;
   php: Php;
   pinned: PinnedFiles;
-  /** WordPress's folder or zip, and the layer made from it. */
+  /** WordPress's folder or zip. */
   wordpress: string;
-  software: string;
-  wordpressVersion: string;
   /** Without this, the job installs WordPress. */
   configure?: Configuration;
 }

@@ -22,20 +22,21 @@ const report = (report: Report) => parentPort?.postMessage(report);
 const layerIn = async (file: string, modified: number) => unpackLayer(await readFile(file), modified).layer;
 const facts: Facts = { url: PREPARED_URL, constants: {}, landingPage: '/', plugins: {}, log: [] };
 
-let source: WordPressSource | undefined;
+// A Blueprint may move a file, which must then be one that a build has too.
+const source = new WordPressSource(job.wordpress, job.pinned.sqlite);
+const [software, remoteFiles] = [source.layer('full'), source.remoteFiles('full')];
+
 function readRemote(path: string): Uint8Array {
-  source ??= new WordPressSource(job.wordpress, job.pinned.sqlite);
-  const file = source.remote.get(path);
-  if (!file) throw new Error(`${job.wordpress} has changed.`);
-  return file.read();
+  const read = remoteFiles.get(path);
+  if (!read) throw new Error(`${job.wordpress} has changed.`);
+  return new Uint8Array(read());
 }
 
 // Node.js 20 has no JavaScript promise integration.
 const build = 'asyncify';
-const [library, loader, module, software] = await Promise.all([
+const [library, loader, module] = await Promise.all([
   ...[PHP_LIBRARY, phpLoader(build)].map((path) => import(pathToFileURL(join(job.php.scripts, path)).href)),
   readFile(job.php.wasm[build]).then((bytes) => WebAssembly.compile(bytes)),
-  layerIn(job.software, LONG_AGO),
 ]);
 const runtime = await startPhp({ library, loader, module, build }, 'cli', readRemote);
 const wordpress = new WordPress(runtime, new URL(PREPARED_URL), (complaints) => facts.log.push(...complaints));
@@ -90,7 +91,8 @@ async function configure({ installed, plugins, blueprint }: Configuration): Prom
       ...blueprint,
       wordpress,
       facts,
-      job,
+      pinned: job.pinned,
+      version: source.version,
       configuration,
       plugins: layers,
       report,

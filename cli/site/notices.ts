@@ -7,7 +7,8 @@ import type { SiteSource } from './source.js';
 /** A build passes on GPL software, so it says which, where its source is, and under what terms. */
 export async function notices({ wordpress, php, pinned, plugins }: SiteSource): Promise<string> {
   const summary = `This folder runs WordPress in the browser. It contains the software below, which comes with no warranty.
-Each .bin file is gzipped. The larger ones are zip files, and hold the PHP source as it runs.
+Each .bin file is gzipped. PHP is in it as source: a plugin as a zip, and WordPress as a line of JSON with each file's
+name and length, followed by those files.
 
 WordPress ${wordpress.version} and its themes: GPL, version 2 or later.
   Source: https://wordpress.org/download/releases/

@@ -1,7 +1,7 @@
 /** The files of a sandbox, by the path that each has in its folder. `serve` answers from them and `build` writes them. */
 
 import { readdirSync, readFileSync } from 'node:fs';
-import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
+import { mkdtemp, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, join, relative, resolve, sep } from 'node:path';
 import { MANIFEST_FORMAT, type Manifest, PHP_BUILDS, phpWasm, VERSION } from '../../sandbox/manifest.js';
@@ -11,7 +11,7 @@ import { made, type Progress } from '../cache.js';
 import { digest } from '../digest.js';
 import { DIST } from '../dist.js';
 import { blueprintLibrary, type Php, type PinnedFiles, phpFiles, wordpressFiles } from '../downloads.js';
-import { OUTPUT } from '../prepare/job.js';
+import { type Job, OUTPUT } from '../prepare/job.js';
 import type { SiteOptions } from '../site-options.js';
 import { choosePhp, choosePlugins } from './choices.js';
 import type { PluginSource } from './plugin-source.js';
@@ -27,9 +27,8 @@ export class SiteSource {
   readonly #entries = folderTable(join(DIST, 'sandbox/entries'));
   readonly #scriptsFolder: string;
   #blueprintDigest = '';
-  #software?: Promise<string>;
   #installed?: Promise<string>;
-  #prepared?: { versions: string; zip: Promise<Uint8Array> };
+  #prepared?: { versions: string; layer: Promise<Uint8Array> };
 
   private constructor(
     readonly options: SiteOptions,
@@ -72,7 +71,7 @@ export class SiteSource {
       ...hosting,
       scripts: this.#scriptsFolder,
       php: phpFolder,
-      wordpress: `${wordpress.folder}/software.bin`,
+      wordpress: `${wordpress.folder}/software-${hosting.packed ? 'full' : 'lean'}.bin`,
       plugins: plugins.map((plugin) => plugin.listing(pluginPath(siteFolder, plugin))),
       site: `${siteFolder}/site.bin`,
       // Over a network, compiling is quicker than downloading.
@@ -86,8 +85,9 @@ export class SiteSource {
     for (const [path, read] of this.#scripts) files.set(`${scripts}/${path}`, read);
     for (const [path, read] of folderTable(this.php.scripts)) if (path.includes('/')) files.set(`${php}/${path}`, read);
     for (const build of PHP_BUILDS) files.set(`${php}/${phpWasm(build)}`, () => readFile(this.php.wasm[build]));
-    files.set(wordpress, async () => readFile(await this.#softwareZip()));
-    for (const [path, file] of this.wordpress.remote) files.set(path, file.read);
+    const weight = compiled ? 'lean' : 'full';
+    files.set(wordpress, () => packLayer(this.wordpress.layer(weight)));
+    for (const [path, read] of this.wordpress.remoteFiles(weight)) files.set(path, read);
     for (const plugin of this.plugins)
       files.set(pluginPath(site.slice(0, site.indexOf('/')), plugin), () => plugin.zip());
     files.set(site, () => this.site());
@@ -99,14 +99,14 @@ export class SiteSource {
   site(): Promise<Uint8Array> {
     const versions = JSON.stringify(this.plugins.map(({ summary }) => summary));
     if (this.#prepared?.versions !== versions) {
-      const zip = this.#prepare(versions);
-      this.#prepared = { versions, zip };
+      const layer = this.#prepare(versions);
+      this.#prepared = { versions, layer };
       // A download that failed may work the next time.
-      zip.catch(() => {
-        if (this.#prepared?.zip === zip) this.#prepared = undefined;
+      layer.catch(() => {
+        if (this.#prepared?.layer === layer) this.#prepared = undefined;
       });
     }
-    return this.#prepared.zip;
+    return this.#prepared.layer;
   }
 
   async facts(): Promise<Facts> {
@@ -116,7 +116,7 @@ export class SiteSource {
   async close(): Promise<void> {
     for (const plugin of this.plugins) plugin.close();
     await this.#preparer.close();
-    await this.#prepared?.zip.catch(() => {});
+    await this.#prepared?.layer.catch(() => {});
   }
 
   async #prepare(versions: string): Promise<Uint8Array> {
@@ -128,7 +128,7 @@ export class SiteSource {
     ]);
     const configure = async (output: string) => {
       const steps = library && blueprint ? { path: resolve(blueprint), library } : undefined;
-      await this.#preparer.run({ ...(await this.#job(output)), configure: { installed, plugins, blueprint: steps } });
+      await this.#preparer.run({ ...this.#job(output), configure: { installed, plugins, blueprint: steps } });
     };
     if (!library) {
       // For a day only, since activation hooks write dates.
@@ -147,28 +147,13 @@ export class SiteSource {
 
   #install(): Promise<string> {
     const inputs = [this.wordpress.folder, this.php.spec, this.#preparer.version];
-    this.#installed ??= made('installation', inputs, async (output) => this.#preparer.run(await this.#job(output)));
+    this.#installed ??= made('installation', inputs, (output) => this.#preparer.run(this.#job(output)));
     return this.#installed;
   }
 
-  async #job(output: string) {
+  #job(output: string): Job {
     const { php, pinned, options } = this;
-    const wordpress = options.wordpress ?? pinned.wordpress;
-    return {
-      output,
-      php,
-      pinned,
-      wordpress,
-      wordpressVersion: this.wordpress.version,
-      software: await this.#softwareZip(),
-    };
-  }
-
-  async #softwareZip(): Promise<string> {
-    this.#software ??= made('software', [this.wordpress.folder], (output) =>
-      writeFile(join(output, 'software.zip'), packLayer(this.wordpress.layer())),
-    );
-    return join(await this.#software, 'software.zip');
+    return { output, php, pinned, wordpress: options.wordpress ?? pinned.wordpress };
   }
 }
 

@@ -22,14 +22,18 @@ const SOFTWARE =
 /** What PHP reads to build a page. Scripts, fonts and images are most of the bytes, and only the browser reads those. */
 const READ_BY_PHP = /\.(php|json|html|copy)$|^wp-includes\/blocks\/.*(?<!-rtl)\.min\.css$|\/style(\.min)?\.css$/;
 
+/** PHP opens the source of a script that it has compiled, and does not read it. */
+const MOSTLY_COMPILED = /^wp-(admin|includes)\/.*\.php$/;
+
+/** `lean` is for a site that is also given WordPress compiled. */
+export type Weight = 'full' | 'lean';
+
 /** WordPress's software, from a folder or zip, with the SQLite driver. */
 export class WordPressSource {
   /** Its folder among the sandbox's files, which changes when it does. */
   readonly folder: string;
   readonly version: string;
-  /** The files that stay out of the layer, by their path among the sandbox's files. */
-  readonly remote = new Map<string, SourceFile>();
-  #layout = new Map<string, SourceFile | Entry>();
+  readonly #files: Map<string, SourceFile>;
 
   constructor(path: string, sqlite: string) {
     const selection = new Selection();
@@ -45,25 +49,34 @@ export class WordPressSource {
 
     this.version = /\$wp_version = '(.*)'/.exec(new TextDecoder().decode(marker.read()))?.[1] ?? 'unknown';
     const stamps = [...files].map(([name, { stamp }]) => `${name} ${stamp}`).sort();
-    this.folder = `wordpress-${digest([READ_BY_PHP.source, ...stamps])}`;
-    for (const [name, file] of files) {
-      if (READ_BY_PHP.test(name) || file.size === 0) this.#layout.set(name, file);
-      else {
-        const source = `${this.folder}/${digest([name])}.bin`;
-        this.#layout.set(name, { kind: 'remote', source, size: file.size });
-        this.remote.set(source, file);
-      }
-    }
+    this.folder = `wordpress-${digest([READ_BY_PHP.source, MOSTLY_COMPILED.source, ...stamps])}`;
+    this.#files = files;
   }
 
   /** What PHP needs at once, with the names and sizes of the other files. */
-  layer(): Layer {
-    const entries = [...this.#layout].map(([path, file]): [string, Entry] => [
+  layer(weight: Weight): Layer {
+    const entries = [...this.#files].map(([path, file]): [string, Entry] => [
       path,
-      'kind' in file ? file : { kind: 'file', bytes: file.read(), modified: LONG_AGO },
+      isRemote(path, file, weight)
+        ? { kind: 'remote', source: this.#sourceOf(path), size: file.size }
+        : { kind: 'file', bytes: new Uint8Array(file.read()), modified: LONG_AGO },
     ]);
     return new Map(entries);
   }
+
+  /** Those other files, by their path among the sandbox's files. */
+  remoteFiles(weight: Weight): Map<string, () => Uint8Array> {
+    const files = [...this.#files].filter(([path, file]) => isRemote(path, file, weight));
+    return new Map(files.map(([path, { read }]) => [this.#sourceOf(path), read]));
+  }
+
+  #sourceOf(path: string): string {
+    return `${this.folder}/${digest([path])}.bin`;
+  }
+}
+
+function isRemote(path: string, { size }: SourceFile, weight: Weight): boolean {
+  return size > 0 && (!READ_BY_PHP.test(path) || (weight === 'lean' && MOSTLY_COMPILED.test(path)));
 }
 
 function fromFolder(folder: string, wanted: (path: string) => boolean): Map<string, SourceFile> {

@@ -70,11 +70,13 @@ export class Observer extends EventTarget {
 
 const pause = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
-/** `proxy.tools` holds the site's tools only. These three are read from the page, as an agent reads them. */
+/** `proxy.tools` holds the site's tools only. The built-ins are read from the page, as an agent reads them. */
 async function listBuiltins(): Promise<Descriptor[]> {
   const tools = (await document.modelContext?.getTools()) ?? [];
   return tools
-    .filter(({ name }) => /^playground_(navigate|get_current_url|request)$/.test(name))
+    .filter(({ name }) =>
+      /^playground_(navigate|get_current_url|request|read_page|(list|call)_site_tools?)$/.test(name),
+    )
     .map(({ name, title, description, inputSchema, annotations }) => ({
       name,
       title,

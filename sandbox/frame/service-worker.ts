@@ -79,7 +79,7 @@ async function askPhp(scope: string, request: Request): Promise<Response> {
     if (!reply) return new Response(GONE, { status: 410 });
     const hasBody = request.method !== 'HEAD' && ![204, 205, 304].includes(reply.status);
     const { status, headers, body } = reply;
-    const content = () => ('path' in body ? new Downloads(FOLDER_URL, body.packed).stream(body.path) : body);
+    const content = () => ('path' in body ? new Downloads(FOLDER_URL, body.packed).bytes(body.path) : body);
     return new Response(hasBody ? await content() : null, { status, headers: [...headers, ['server', SERVER_NAME]] });
   } finally {
     answered.abort();

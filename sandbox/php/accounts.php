@@ -9,10 +9,6 @@ declare( strict_types = 1 );
 
 namespace Toolhoist\Sandbox;
 
-// Loads no plugins, so that a broken one cannot lock its author out.
-define( 'WP_INSTALLING', true );
-require '/wordpress/wp-load.php';
-
 /**
  * The user of that name, or else the first with that role. A role that has none gets one.
  *
@@ -40,16 +36,29 @@ function find_user( string $name ): ?\WP_User {
 	return $holders[0] ?? get_user_by( 'id', wp_insert_user( $account ) ) ?: null;
 }
 
-$input = json_decode( wp_unslash( $_SERVER['TOOLHOIST_INPUT'] ) );
-$user  = array_map( __NAMESPACE__ . '\find_user', $input->names )[0];
-if ( $user && isset( $input->logIn ) && wp_validate_auth_cookie( '', 'logged_in' ) !== $user->ID ) {
-	wp_set_auth_cookie( $user->ID );
+/**
+ * Writes the answer, and ends the request.
+ */
+function answer(): void {
+	$input = json_decode( wp_unslash( $_SERVER['TOOLHOIST_INPUT'] ), true );
+	$users = array_map( __NAMESPACE__ . '\find_user', $input['names'] );
+	$user  = $users[0];
+	if ( $user && isset( $input['logIn'] ) && wp_validate_auth_cookie( '', 'logged_in' ) !== $user->ID ) {
+		wp_set_auth_cookie( $user->ID );
+	}
+
+	$roles  = implode( ', ', array_keys( wp_roles()->roles ) );
+	$result = array(
+		'name'    => $user?->user_login,
+		'cookies' => array_values( preg_filter( '/^Set-Cookie: /i', '', headers_list() ) ),
+		'failure' => $user ? null : "There is no user or role \"{$input['names'][0]}\". The roles are $roles.",
+	);
+	file_put_contents( $_SERVER['TOOLHOIST_RESULT'], wp_json_encode( $result ) );
+	exit;
 }
 
-$roles  = implode( ', ', array_keys( wp_roles()->roles ) );
-$result = array(
-	'name'    => $user?->user_login,
-	'cookies' => array_values( preg_filter( '/^Set-Cookie: /i', '', headers_list() ) ),
-	'failure' => $user ? null : "There is no user or role \"{$input->names[0]}\". The roles are $roles.",
-);
-file_put_contents( $_SERVER['TOOLHOIST_RESULT'], wp_json_encode( $result ) );
+// With no plugins and no theme this is quick, and a broken one cannot lock its author out.
+define( 'WP_INSTALLING', true );
+require '/wordpress/wp-includes/plugin.php';
+add_action( 'setup_theme', __NAMESPACE__ . '\answer' );
+require '/wordpress/wp-load.php';

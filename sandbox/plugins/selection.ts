@@ -4,8 +4,12 @@ import { strFromU8 } from 'fflate';
 
 const CLUTTER = /~$|^__MACOSX$|^\.\.$/;
 const PRIVATE_FOLDER = /^\.(git|hg|svn|ssh|aws|gnupg|docker|kube|config|env.*|secrets?|vscode|idea)$/i;
-const SECRET_FILE =
-  /^(auth\.json|wp-config.*\.php|id_(rsa|dsa|ecdsa|ed25519)|(client_)?secrets?\b.*\.(json|ya?ml|txt)|credentials(\.\w+)?(?<!\.php|\.js|\.css))$|\.(env|key|p12|pfx|jks|log)$/i;
+const SECRET_FILES = [
+  /^(auth\.json|credentials|id_(rsa|dsa|ecdsa|ed25519))$/i,
+  /^(credentials|secrets?|client_secret.*)\.(json|ya?ml|txt|ini|csv)$/i,
+  /^wp-config(-local|-old|-backup)?\.php(\.\w+)?$/i,
+  /\.(env|key|p12|pfx|jks|log)$/i,
+];
 /** Libraries name this marker too, so a key must follow it. */
 const PRIVATE_KEY = /-----BEGIN [A-Z ]*PRIVATE KEY-----(\s|\\[rn])+([\w-]+: .*\s+)*[A-Za-z0-9+/]{40}/;
 const CODE = /\.(php|[cm]?js|map|md)$/i;
@@ -62,7 +66,7 @@ export function mayBeLeftOut(path: string): boolean {
   return !new Selection().admits(path) || hasSecretName(path);
 }
 
-const hasSecretName = (path: string) => SECRET_FILE.test(path.slice(path.lastIndexOf('/') + 1));
+const hasSecretName = (path: string) => SECRET_FILES.some((name) => name.test(path.slice(path.lastIndexOf('/') + 1)));
 
 function dependencies(files: ReadonlyMap<string, Uint8Array>): string[] {
   const manifests = [...files].filter(([path]) => `/${path}`.endsWith('/package.json'));

@@ -1,6 +1,6 @@
 /** A site's files as a value. Entries never change, so two images are compared without reading a byte. */
 
-import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
+import { strFromU8, strToU8 } from 'fflate';
 
 export type Entry =
   | { kind: 'file'; bytes: Uint8Array; modified: number }
@@ -23,8 +23,7 @@ export const LONG_AGO = Date.UTC(2020, 0);
 /** PHP tells versions of a file apart by whole seconds, so it caches none that is under two seconds old. */
 export const aMomentAgo = () => Date.now() - 5000;
 
-/** In a layer's zip: its entries other than files, and its notes. */
-const INDEX = 'toolhoist-layer.json';
+const NEWLINE = 10;
 
 export const parentOf = (path: string) => path.slice(0, Math.max(0, path.lastIndexOf('/')));
 
@@ -72,19 +71,44 @@ export function layerOf(files: Iterable<[string, Uint8Array | string]>, modified
   return layer;
 }
 
-/** Not compressed: gzip does better on the whole zip than on each file. */
-export function packLayer(layer: Layer, notes?: unknown): Uint8Array {
-  const files: Record<string, Uint8Array> = {};
-  const others: [string, Entry | null][] = [];
-  for (const [path, entry] of layer) {
-    if (entry?.kind === 'file') files[path] = entry.bytes;
-    else others.push([path, entry]);
-  }
-  return zipSync({ ...files, [INDEX]: strToU8(JSON.stringify({ others, notes })) }, { level: 0, mtime: LONG_AGO });
+/** In a packed layer's index a file is its length, and any other entry is itself. */
+interface Index<Notes> {
+  entries: [string, number | Entry | null][];
+  notes: Notes;
 }
 
-export function unpackLayer<Notes>(zip: Uint8Array, modified: number): { layer: Layer; notes: Notes } {
-  const { [INDEX]: index, ...files } = unzipSync(zip);
-  const { others, notes } = JSON.parse(strFromU8(index as Uint8Array));
-  return { layer: new Map([...others, ...layerOf(Object.entries(files), modified)]), notes };
+/** One line of JSON, and then the files' bytes in its order. Unlike a zip, that is read without copying. */
+export function packLayer(layer: Layer, notes?: unknown): Uint8Array {
+  const index: Index<unknown> = {
+    entries: [...layer].map(([path, entry]) => [path, entry?.kind === 'file' ? entry.bytes.length : entry]),
+    notes,
+  };
+  const files = [...layer.values()].flatMap((entry) => (entry?.kind === 'file' ? [entry.bytes] : []));
+  return joinBytes([strToU8(`${JSON.stringify(index)}\n`), ...files]);
+}
+
+export function unpackLayer<Notes>(packed: Uint8Array, modified: number): { layer: Layer; notes: Notes } {
+  let offset = 0;
+  // Not `subarray`: that of a Node.js Buffer is another Buffer, whose `slice` makes no copy.
+  const take = (length: number) => {
+    if (offset + length > packed.length) throw new Error("One of the sandbox's files is incomplete.");
+    offset += length;
+    return new Uint8Array(packed.buffer, packed.byteOffset + offset - length, length);
+  };
+  const { entries, notes }: Index<Notes> = JSON.parse(strFromU8(take(packed.indexOf(NEWLINE) + 1)));
+  const layer = new Map<string, Entry | null>();
+  for (const [path, entry] of entries) {
+    layer.set(path, typeof entry === 'number' ? { kind: 'file', bytes: take(entry), modified } : entry);
+  }
+  return { layer, notes };
+}
+
+export function joinBytes(parts: Uint8Array[]): Uint8Array<ArrayBuffer> {
+  const whole = new Uint8Array(parts.reduce((sum, { length }) => sum + length, 0));
+  let offset = 0;
+  for (const part of parts) {
+    whole.set(part, offset);
+    offset += part.length;
+  }
+  return whole;
 }

@@ -4,6 +4,7 @@ import type { HTTPMethod } from '@php-wasm/universal';
 import { strToU8 } from 'fflate';
 import { DOCUMENT_ROOT, PLUGINS_FOLDER, type SiteRequest, type SiteResponse } from '../layout.js';
 import { mayBeLeftOut } from '../plugins/selection.js';
+import { joinBytes } from './image.js';
 import type { WordPress } from './wordpress.js';
 
 /** Both are relative to WordPress's folder. */
@@ -133,10 +134,6 @@ export function withScript(response: SiteResponse, tag: string): SiteResponse {
   const start = new TextDecoder('latin1').decode(body.subarray(0, 8192));
   const opening = /<head(\s[^>]*)?>/i.exec(start) ?? /<!doctype[^>]*>/i.exec(start);
   const at = opening ? opening.index + opening[0].length : 0;
-  const script = strToU8(tag);
-  const page = new Uint8Array(body.length + script.length);
-  page.set(body.subarray(0, at));
-  page.set(script, at);
-  page.set(body.subarray(at), at + script.length);
+  const page = joinBytes([body.subarray(0, at), strToU8(tag), body.subarray(at)]);
   return { status, headers: headers.filter(([name]) => name !== 'content-length'), body: page };
 }

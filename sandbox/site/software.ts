@@ -1,6 +1,6 @@
 /** Everything that a site downloads: PHP, WordPress, the plugins and the prepared site. */
 
-import { Downloads, fetchOk } from '../download.js';
+import { Downloads, fetchOk, type OnBytes } from '../download.js';
 import { type ListedPlugin, MANIFEST, type Manifest, PHP_LIBRARY, phpLoader, phpWasm } from '../manifest.js';
 import type { Facts } from './facts.js';
 import { aMomentAgo, type Image, type Layer, LONG_AGO, stack, unpackLayer } from './image.js';
@@ -36,7 +36,7 @@ export class Software {
       arrived[part] = fraction;
       onProgress((arrived.php + arrived.wordpress) / 2);
     };
-    const layerAt = async (path: string, onBytes?: (fraction: number) => void) =>
+    const layerAt = async (path: string, onBytes?: OnBytes) =>
       unpackLayer(await this.downloads.bytes(path, onBytes), LONG_AGO).layer;
     const [runtime, software, compiledCode] = await Promise.all([
       this.#startPhp(count('php')),
@@ -66,16 +66,15 @@ export class Software {
     return unpackLayer(await this.downloads.bytes(this.manifest.site), aMomentAgo());
   }
 
-  async #startPhp(onBytes: (fraction: number) => void): Promise<Runtime> {
+  async #startPhp(onBytes: OnBytes): Promise<Runtime> {
     const build = 'Suspending' in WebAssembly ? 'jspi' : 'asyncify';
     const folder = `${this.manifest.php}/`;
-    const wasm = this.downloads.stream(folder + phpWasm(build), onBytes);
+    const headers = { 'content-type': 'application/wasm' };
+    const compile = ({ body }: Response) => WebAssembly.compileStreaming(new Response(body, { headers }));
     const [library, loader, module] = await Promise.all([
       import(this.folderUrl + folder + PHP_LIBRARY),
       import(this.folderUrl + folder + phpLoader(build)),
-      WebAssembly.compileStreaming(
-        wasm.then((body) => new Response(body, { headers: { 'content-type': 'application/wasm' } })),
-      ),
+      this.downloads.read(folder + phpWasm(build), compile, onBytes),
     ]);
     return startPhp({ library, loader, module, build }, 'cli-server', (source) => this.downloads.bytesNow(source));
   }

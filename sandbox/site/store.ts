@@ -24,6 +24,9 @@ export interface KeptSite {
 
 const filesOf = (url: string) => IDBKeyRange.bound([url], [url, []]);
 
+/** Storing a view would store the whole of the layer that it is part of. */
+const alone = (entry: Entry | null) => (entry?.kind === 'file' ? { ...entry, bytes: entry.bytes.slice() } : entry);
+
 function resultOf<Result>(request: IDBRequest<Result>): Promise<Result> {
   return new Promise((resolve, reject) => {
     request.onsuccess = () => resolve(request.result);
@@ -58,7 +61,8 @@ export class Store {
       sites.put(site, this.url);
       if (!this.#written) files.delete(filesOf(this.url));
       for (const path of this.#written?.keys() ?? []) if (!layer.has(path)) files.delete([this.url, path]);
-      for (const [path, entry] of layer) if (this.#written?.get(path) !== entry) files.put(entry, [this.url, path]);
+      for (const [path, entry] of layer)
+        if (this.#written?.get(path) !== entry) files.put(alone(entry), [this.url, path]);
     });
     this.#written = layer;
   }

@@ -1,6 +1,9 @@
+import { join } from 'node:path';
 import { expect, test } from '@playwright/test';
+import { buildSandbox } from '../../cli/build.js';
 import { startSandbox } from '../../cli/serve.js';
-import { boot, LIFECYCLE_DEMO, Scratch, scriptPlugin, siteTools, steer } from '../host-page/sandbox.js';
+import { boot, booted, LIFECYCLE_DEMO, Scratch, scriptPlugin, siteTools, steer } from '../host-page/sandbox.js';
+import { serveFiles } from '../sandbox/file-server.js';
 import { printRange } from './support/figures.js';
 
 const ROUNDS = 5;
@@ -35,10 +38,53 @@ test('the sandbox, in a new browser profile each time', async ({ browser }) => {
     await samples.time('log in to the dashboard', () => steer(page, 'login', true, '/wp-admin/'));
     await samples.time('the editor', () => steer(page, 'goto', '/wp-admin/post-new.php'));
     expect(await siteTools(page)).toEqual(['save_draft']);
+    await samples.time('reset', () => steer(page, 'reset', false));
+    await samples.time('reset, until the front page has its tools', () => steer(page, 'reset', '/'));
+    await samples.time('reload the tab', () => page.reload().then(() => booted(page)));
     await page.close();
     await sandbox.close();
   }
   samples.print();
+});
+
+test('the inspector with the examples, in a new browser profile each time', async ({ browser }) => {
+  const samples = new Samples();
+  for (let round = 0; round < ROUNDS; round++) {
+    const sandbox = await startSandbox();
+    const page = await browser.newPage();
+    await samples.time('open, until the first tool', async () => {
+      await page.goto(sandbox.url, { waitUntil: 'commit' });
+      await page.evaluate(async () => {
+        const context = document.modelContext;
+        while (!(await context.getTools()).some(({ name }) => !name.startsWith('playground_'))) {
+          await new Promise((resolve) => context.addEventListener('toolchange', resolve, { once: true }));
+        }
+      });
+    });
+    await page.close();
+    await sandbox.close();
+  }
+  samples.print();
+});
+
+test('a build of the examples, from a plain file server on loopback', async ({ playwright, launchOptions }) => {
+  const [samples, scratch] = [new Samples(), new Scratch()];
+  const out = join(scratch.root, 'site');
+  await samples.time('build', () => buildSandbox({ out, sameOrigin: true }));
+  const server = await serveFiles(out);
+  for (let round = 0; round < ROUNDS; round++) {
+    for (const visit of ['first visit', 'second visit']) {
+      const context = await playwright.chromium.launchPersistentContext(join(scratch.root, `${round}`), launchOptions);
+      const page = await context.newPage();
+      await samples.time(`${visit}, until the front page has its tools`, () => boot(page, server.origin));
+      await steer(page, 'login', true, '/wp-admin/');
+      await context.close();
+      console.log(`${visit}, with the dashboard: ${server.takeBytes().toLocaleString('en')} bytes`);
+    }
+  }
+  samples.print();
+  server.close();
+  scratch.remove();
 });
 
 for (const { tools, records, files } of [

@@ -108,7 +108,7 @@ test('plugins are activated in the order they need, and the bare page rejects fo
 
 test('a boot that fails says why', async ({ page, context }) => {
   sandbox = await startSandbox();
-  await context.route('**/software.bin', (route) => route.fulfill({ status: 500, body: 'The disk is unreadable.' }));
+  await context.route('**/software-*.bin', (route) => route.fulfill({ status: 500, body: 'The disk is unreadable.' }));
   await expect(boot(page, sandbox.url)).rejects.toThrow('The disk is unreadable.');
   await expect(page.getByRole('alert')).toHaveText(/WordPress could not start.*The disk is unreadable\./);
 

@@ -7,7 +7,14 @@ import { strToU8, zipSync } from 'fflate';
 import { callForText, listedNames } from '../support/agent.js';
 
 export const LIFECYCLE_DEMO = fileURLToPath(new URL('../../dist/wordpress/examples/lifecycle-demo', import.meta.url));
-export const BUILTINS = ['playground_get_current_url', 'playground_navigate', 'playground_request'];
+export const BUILTINS = [
+  'call_site_tool',
+  'get_current_url',
+  'list_site_tools',
+  'navigate',
+  'read_page',
+  'request',
+].map((name) => `playground_${name}`);
 
 /** Opens the host page and waits for WordPress. */
 export async function boot(page: Page, url: string): Promise<Page> {

@@ -13,6 +13,7 @@ import { unzipSync } from 'fflate';
 import { listen } from '../../cli/loopback.js';
 import { type SandboxOptions, startSandbox } from '../../cli/serve.js';
 import type { ListedPlugin, Manifest } from '../../sandbox/manifest.js';
+import { unpackLayer } from '../../sandbox/site/image.js';
 import { snippet } from '../support/snippets.js';
 import { pluginPhp, Scratch, zipOf } from './sandbox.js';
 
@@ -56,6 +57,35 @@ test.describe('plugins as people make them', () => {
   const shapes: [string, string, string | Buffer | Record<string, string>, string[]][] = [
     ['a checkout', 'demo', { 'demo.php': MAIN, 'js/a b.js': '', ...clutter }, ['demo/demo.php', 'demo/js/a b.js']],
     ['a repository with the plugin in a folder', 'repo', { 'README.md': '', 'demo/main.php': MAIN }, ['demo/main.php']],
+    [
+      'a checkout that loads npm packages and hidden folders',
+      'demo',
+      {
+        'a.php': `${MAIN} load('node_modules/@a/b/c.js', 'node_modules/' . $name, '/.build/d.js', '/.git/HEAD');`,
+        'package.json': '{ "dependencies": { "e": "1" }, "devDependencies": { "f": "1" } }',
+        ...Object.fromEntries(
+          [
+            'node_modules/@a/b/c.js',
+            'node_modules/@a/z/c.js',
+            'node_modules/e/e.js',
+            'node_modules/f/f.js',
+            '.build/d.js',
+            '.build/.env',
+            '.cache/g.js',
+            '.git/HEAD',
+          ].map((path) => [path, '']),
+        ),
+      },
+      ['.build/d.js', 'a.php', 'node_modules/@a/b/c.js', 'node_modules/e/e.js', 'package.json'].map(
+        (path) => `demo/${path}`,
+      ),
+    ],
+    [
+      'a checkout with an earlier build in it',
+      'demo',
+      { 'a.php': MAIN, 'public/sandbox.json': '{"format":"toolhoist-sandbox"}', 'public/frame.html': '' },
+      ['demo/a.php'],
+    ],
     ['one PHP file', 'demo.php', MAIN, ['demo/demo.php']],
     ['a header with a BOM and CRLF', 'demo.php', '\uFEFF<?php\r\n/*\r\nplugin name: Demo\r\n*/', ['demo/demo.php']],
     ['a zip with no folder', 'My Demo (1).zip', zipOf({ 'a.php': MAIN }), ['My-Demo/a.php']],
@@ -81,6 +111,29 @@ test.describe('plugins as people make them', () => {
       expect(await filesIn(zip)).toEqual(expected);
     });
   }
+
+  test('a zip from `zip -r` keeps its names, which do not say that they are UTF-8', async () => {
+    const zip = zipOf({ 'a.php': MAIN, 'caf__.js': '', 'cre__me.js': '' }).toString('latin1');
+    const asBytes = (name: string) => Buffer.from(name).toString('latin1');
+    // macOS also splits a letter from its accent.
+    const renamed = zip.replaceAll('caf__', asBytes('café')).replaceAll('cre__me', asBytes('cre\u0300me'));
+    const { zip: served, filesIn } = await start({
+      plugins: [scratch.write('demo.zip', Buffer.from(renamed, 'latin1'))],
+    });
+    expect(await filesIn(served)).toEqual(['demo/a.php', 'demo/café.js', 'demo/crème.js']);
+  });
+
+  test('folders with names in other scripts are two plugins, and a second download replaces the first', async () => {
+    const plugins = [
+      scratch.write('插件', { 'a.php': pluginPhp('A') }),
+      scratch.write('工具', { 'b.php': pluginPhp('B') }),
+      scratch.write('flat.zip', zipOf({ 'c.php': MAIN, 'old.js': '' })),
+      scratch.write('flat (1).zip', zipOf({ 'c.php': MAIN })),
+    ];
+    const { slugs, manifest, filesIn } = await start({ plugins });
+    expect(slugs).toEqual(['插件', '工具', 'flat']);
+    expect(await filesIn((manifest.plugins[3] as ListedPlugin).zip)).toEqual(['flat/c.php']);
+  });
 
   const mistakes: [string, string | Buffer | Record<string, string>, string][] = [
     ['empty', { 'index.php': '<?php' }, 'empty is not a plugin: no PHP file at its top has a "Plugin Name:" header.'],
@@ -129,9 +182,9 @@ test("--wordpress takes a folder or a zip, without a real site's own files", asy
   const files = Object.entries({ ...software, ...own });
   const zip = zipOf(Object.fromEntries(files.map(([path, text]) => [`wordpress/${path}`, text])));
   for (const wordpress of [scratch.write('site', Object.fromEntries(files)), scratch.write('latest.zip', zip)]) {
-    const { site, manifest, filesIn } = await start({ wordpress });
-    const served = await filesIn(manifest.wordpress);
-    expect(served.filter((path) => !/^wp-content\/sqlite\/|^toolhoist-layer/.test(path)).sort()).toEqual(
+    const { site, manifest } = await start({ wordpress });
+    const served = [...unpackLayer((await get(site, `/${manifest.wordpress}`)).body, 0).layer.keys()];
+    expect(served.filter((path) => !path.startsWith('wp-content/sqlite/')).sort()).toEqual(
       Object.keys(software).sort(),
     );
     expect((await get(site, '/scope:a/backup.sql')).status).toBe(404);

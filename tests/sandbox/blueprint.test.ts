@@ -8,9 +8,10 @@ import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { expect, test } from '@playwright/test';
-import { strFromU8, unzipSync, zipSync } from 'fflate';
+import { strFromU8, zipSync } from 'fflate';
 import { wordpressFiles } from '../../cli/downloads.js';
 import { type SandboxOptions, startSandbox } from '../../cli/serve.js';
+import { unpackLayer } from '../../sandbox/site/image.js';
 import { boot, pluginPhp, Scratch, site, steer, zipOf } from '../host-page/sandbox.js';
 import { serveFiles } from './file-server.js';
 
@@ -37,8 +38,9 @@ const start = (options: SandboxOptions) =>
 async function answerOf(options: SandboxOptions) {
   const sandbox = await start(options);
   const { url } = await (await fetch(`${sandbox.url}config.json`)).json();
-  const zip = await (await fetch(`${url}site/site.bin`)).arrayBuffer().finally(sandbox.close);
-  return JSON.parse(strFromU8(unzipSync(new Uint8Array(zip))['answer.json']));
+  const packed = await (await fetch(`${url}site/site.bin`)).arrayBuffer().finally(sandbox.close);
+  const { bytes } = unpackLayer(new Uint8Array(packed), 0).layer.get('answer.json') as { bytes: Uint8Array };
+  return JSON.parse(strFromU8(bytes));
 }
 
 const wxr = (...items: string[]) => `<?xml version="1.0" encoding="UTF-8"?>

@@ -335,6 +335,20 @@ test('a new build over an old one reaches a returning visitor, service worker an
   await expect.poll(() => steer(page, 'runPhp', 'bloginfo("name");')).toBe('Toolhoist Sandbox');
 });
 
+test('a file that was only half uploaded is not kept', async ({ page }) => {
+  const { site: layer } = JSON.parse(readFileSync(at('host/try/wp/sandbox.json'), 'utf8'));
+  const file = at(`host/try/wp/${layer}`);
+  const whole = readFileSync(file);
+  writeFileSync(file, whole.subarray(0, 1000));
+  utimesSync(file, new Date(), new Date(Date.now() + 60_000));
+  await page.goto(`${host.origin}/try/wp/`);
+  await expect(page.getByText('WordPress could not start'))
+    .toContainText(layer)
+    .finally(() => writeFileSync(file, whole));
+  await boot(page, `${host.origin}/try/wp/`);
+  expect(await siteTools(page)).toEqual(['first']);
+});
+
 test('startSandbox reports its progress, takes the options of attach, and stops', async ({ page }) => {
   for (const name of ['sandbox.js', 'toolhoist.js', 'toolhoist.wasm'])
     cpSync(join(ROOT, 'dist', name), at(`host/lib/${name}`));
