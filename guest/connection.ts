@@ -1,10 +1,15 @@
 // Finds hosts among the ancestors, and tells them of this document's life.
 
+import { catchUp } from './catch-up.js';
+import { onAnyLoad } from './child-frames.js';
+import { formListeners } from './forms/call.js';
+import * as globals from './globals.js';
 import { hosts, tellHosts } from './hosts.js';
+import { onBeforeUnload } from './leaving.js';
 import { Link } from './link.js';
 import { waitForToolsUntil } from './loading.js';
-import { setUnhosted } from './native.js';
-import { noteForms } from './notes.js';
+import { onParsed } from './markup.js';
+import { setHosting } from './other-context.js';
 import { decodeHandshake, encodeHandshake, type Handshake, LONG_TEXT, VERSION } from './wire.js';
 
 /** How long after `load`, or after a host let go, another has to invite before the native context gets the tools. */
@@ -18,12 +23,16 @@ let listedOrigins: string[] = [];
 /** This runs before the page is parsed, so what can wait for a host does. */
 export function connect(listedHosts: string[]): void {
   listedOrigins = listedHosts;
-  // Read now: a page's own `var parent` would replace it later.
-  for (let frame: Window = window; frame !== frame.parent; frame = frame.parent) ancestors.push(frame.parent);
+  // A page's own `var parent` replaces the property, here or in an ancestor. Nothing can replace `top`.
+  const getParent = Object.getOwnPropertyDescriptor(window, 'parent')?.get ?? (() => top);
+  for (let frame: Window = window; frame !== top; ) {
+    frame = getParent.call(frame);
+    ancestors.push(frame);
+  }
   listen();
   // `document.open()` erases every listener, but not an observer.
   new MutationObserver(listen).observe(document, { childList: true });
-  const loaded = Promise.withResolvers<void>();
+  const loaded = globals.Promise.withResolvers<void>();
   markLoaded = loaded.resolve;
   waitForToolsUntil(loaded.promise);
   if (document.readyState === 'complete') onLoad();
@@ -42,34 +51,42 @@ export const hostControl = {
       if (isListed(host.origin)) continue;
       hosts.delete(proxy);
       host.dismiss();
+      awaitHost();
     }
     knock();
   },
 };
 
-const isListed = (origin: string) => listedOrigins.some((listed) => URL.parse(listed)?.origin === origin);
+const isListed = (origin: string) => listedOrigins.some((listed) => globals.URL.parse(listed)?.origin === origin);
 const address = () => location.href.slice(0, LONG_TEXT);
 
 function httpStatus(): number | undefined {
-  const [load] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
+  const [load] = globals.performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
   return load?.responseStatus || undefined;
 }
 
 /** Adding a listener again does nothing. */
 function listen(): void {
-  addEventListener('message', onMessage);
-  addEventListener('load', onLoad);
+  const aheadOfPage = {
+    ...formListeners,
+    message: onMessage,
+    beforeunload: onBeforeUnload,
+    DOMContentLoaded: onParsed,
+  };
+  for (const [type, listener] of Object.entries(aheadOfPage))
+    globals.addEventListener(type, listener as EventListener, true);
+  globals.addEventListener('load', onLoad);
+  document.addEventListener('load', onAnyLoad, true);
   if (hosts.size === 0) return;
-  addEventListener('pageshow', onPageShow);
-  addEventListener('pagehide', onPageHide);
-  addEventListener('beforeunload', onLeaving);
-  addEventListener('popstate', onStaying);
+  globals.addEventListener('pageshow', onPageShow);
+  globals.addEventListener('pagehide', onPageHide);
+  globals.addEventListener('popstate', onStaying);
   // Unlike `popstate`, this also tells of `pushState`.
-  window.navigation?.addEventListener('currententrychange', onMoved);
+  globals.navigation?.addEventListener('currententrychange', onMoved);
 }
 
 function post(to: Window, origin: string, message: Handshake, ports?: MessagePort[]): void {
-  to.postMessage(encodeHandshake(message), origin, ports);
+  Reflect.apply(globals.postMessage, to, [encodeHandshake(message), origin, ports]);
 }
 
 function knock(): void {
@@ -77,14 +94,18 @@ function knock(): void {
 }
 
 function awaitHost(): void {
-  clearTimeout(hostWait);
-  if (hosts.size === 0) hostWait = setTimeout(() => setUnhosted(true), HOST_WAIT_MS);
+  globals.clearTimeout(hostWait);
+  if (hosts.size > 0) return;
+  setHosting('awaited');
+  hostWait = globals.setTimeout(() => setHosting('unhosted'), HOST_WAIT_MS);
 }
 
-function onMessage({ data, origin, source }: MessageEvent): void {
+function onMessage(event: MessageEvent): void {
+  const { data, origin, source } = event;
   const ancestor = ancestors.find((ancestor) => ancestor === source);
   const message = ancestor && decodeHandshake(data);
   if (!ancestor || !message) return;
+  event.stopImmediatePropagation();
   if (message.type === 'probe') post(ancestor, '*', { type: 'knock' });
   if (message.type === 'invite' && message.toolhoist === VERSION) answerInvitation(ancestor, origin, message.proxy);
 }
@@ -96,9 +117,9 @@ function answerInvitation(ancestor: Window, origin: string, proxy: number): void
     post(ancestor, origin, { type: 'unlisted', proxy });
     return;
   }
-  const { port1, port2 } = new MessageChannel();
-  clearTimeout(hostWait);
-  setUnhosted(false);
+  const { port1, port2 } = new globals.MessageChannel();
+  globals.clearTimeout(hostWait);
+  setHosting('hosted');
   post(ancestor, origin, { type: 'hello', proxy, url: address(), status: httpStatus() }, [port2]);
   const onRelease = () => {
     hosts.delete(proxy);
@@ -109,7 +130,7 @@ function answerInvitation(ancestor: Window, origin: string, proxy: number): void
 }
 
 function onLoad(): void {
-  noteForms();
+  catchUp();
   // A host cannot probe a frame in a shadow root, so one that attached meanwhile gets another chance.
   if (hosts.size === 0) knock();
   markLoaded();
@@ -123,10 +144,6 @@ function onPageShow({ persisted }: PageTransitionEvent): void {
 function onPageHide(): void {
   for (const host of hosts.values()) host.sayGoodbye();
   hosts.clear();
-}
-
-function onLeaving(): void {
-  tellHosts({ type: 'leaving', leaving: true });
 }
 
 function onMoved(): void {

@@ -1,5 +1,7 @@
 // The context's three events. Most pages listen to none, so none is made until it has a listener.
 
+import * as globals from './globals.js';
+
 const heard = new Set<string>();
 
 class Context extends EventTarget {
@@ -21,5 +23,5 @@ function callHandler(event: Event): void {
 
 export function fire(type: string, toolName?: string): void {
   if (Reflect.get(context, `on${type}`)) context.addEventListener(type, callHandler);
-  if (heard.has(type)) context.dispatchEvent(Object.assign(new Event(type), toolName && { toolName }));
+  if (heard.has(type)) context.dispatchEvent(Object.assign(new globals.Event(type), toolName && { toolName }));
 }

@@ -1,14 +1,17 @@
 import { connect, hostControl } from './connection.js';
-import { install } from './model-context.js';
-import { keepNativeContext } from './native.js';
-
-const isInstalled = () => (document as { modelContext?: { toolhoist?: boolean } }).modelContext?.toolhoist;
+import { completeSubmitEvent } from './forms/call.js';
+import { GUEST, origin } from './globals.js';
+import { watchMarkup } from './markup.js';
+import { allowTools } from './policy.js';
+import { takeProperty } from './property.js';
 
 // The first test lets a server import this file unharmed.
-if (globalThis.top && window !== top && !isInstalled()) {
-  const listedHosts = document.currentScript?.getAttribute('data-hosts')?.trim() || origin;
+if (globalThis.top && window !== top && !(GUEST in window)) {
+  const listedHosts = document.currentScript?.getAttribute('data-hosts')?.trim() || `${origin}`;
+  Reflect.set(window, GUEST, hostControl);
+  const mayRegisterNatively = allowTools();
+  takeProperty(mayRegisterNatively);
+  completeSubmitEvent();
+  watchMarkup(mayRegisterNatively);
   connect(listedHosts.split(/\s+/));
-  keepNativeContext();
-  install();
-  Reflect.set(window, Symbol.for('toolhoist.guest'), hostControl);
 }

@@ -1,8 +1,10 @@
 // The port to one proxy, and the calls that came through it.
 
+import { catchUp } from './catch-up.js';
+import * as globals from './globals.js';
 import type { Host } from './hosts.js';
 import { isLoading } from './loading.js';
-import { allNotes, noteForms } from './notes.js';
+import { allNotes } from './notes.js';
 import { Outbox } from './outbox.js';
 import { announcement, findById, registrations } from './registry.js';
 import { replyWithResult, replyWithThrow } from './replies.js';
@@ -13,7 +15,7 @@ import type { Batch, CallId, Command, GuestMessage, Reply } from './wire.js';
 
 export class Link implements Host {
   readonly #outbox: Outbox;
-  readonly #running = new Map<CallId, Run>();
+  readonly #running = new globals.Map<CallId, Run>();
   readonly #waiting = new WaitingCalls(() => this.#sendNow({ type: 'behind' }));
 
   /** `onRelease` runs when the host ends the link. */
@@ -70,7 +72,7 @@ export class Link implements Host {
         this.#waiting.confirmed();
         break;
       case 'ping':
-        noteForms();
+        catchUp();
         this.#sendNow({ type: 'pong', serial: command.serial });
         break;
       case 'release':
@@ -94,6 +96,7 @@ export class Link implements Host {
 
   #reply(call: CallId, reply: Reply): void {
     this.#running.delete(call);
+    if (reply.type === 'submitted') this.send({ type: 'leaving', leaving: true });
     this.send({ type: 'reply', call, reply });
     // With no other result to wait for, the batch is whole.
     if (this.#running.size === 0) this.#outbox.flush();

@@ -1,17 +1,22 @@
 // The `modelContext` that plugins see: the current draft, and the older shapes that most of them still use.
 
-import { context } from './events.js';
+import * as globals from './globals.js';
 import { waitForToolsUntil } from './loading.js';
 import { noteLegacy } from './notes.js';
 import { registerTool } from './register-tool.js';
 import { findByName, type Registration, registrations, unregister } from './registry.js';
-import { runLocally } from './run.js';
-import { type Dictionary, fail, isObject, secureOrigins } from './values.js';
+import { runLocally, SUBMITTED } from './run.js';
+import { type Dictionary, fail, isObject, secureOrigins, toJson } from './values.js';
+import { catchProbe } from './wrappers.js';
 
 const HINTS = { consequentialHint: false, debugging: false, readOnlyHint: false, untrustedContentHint: false };
 
+/** Earlier Chromiums took the input as JSON text, and MCP-B still passes that. */
+const isJsonOfObject = (input: unknown): input is string => typeof input === 'string' && /^\s*\{/.test(input);
+
 const currentApi = {
-  registerTool: (tool: Dictionary, options?: Dictionary) => registerTool(tool, options),
+  registerTool: (tool: Dictionary, options?: Dictionary) =>
+    catchProbe() ? globals.Promise.resolve() : registerTool(tool, options),
 
   waitForToolsUntil,
 
@@ -19,23 +24,24 @@ const currentApi = {
     secureOrigins(options?.fromOrigins);
     const sorted = registrations().sort((left, right) => (left.name < right.name ? -1 : 1));
     return sorted.map(({ descriptor }) => {
-      const tool = { title: '', ...JSON.parse(descriptor), origin, window, source: window };
+      const tool = { title: '', ...JSON.parse(descriptor), origin: globals.origin, window, source: window };
       tool.annotations &&= { ...HINTS, ...tool.annotations };
       return tool;
     });
   },
 
   async executeTool(tool: { name: string }, input: unknown = {}, options?: { signal?: AbortSignal }) {
-    const inputJson = isObject(tool) && isObject(input) && JSON.stringify(input);
+    const inputJson = isObject(tool) && (isObject(input) ? toJson(input) : isJsonOfObject(input) && input);
     if (!inputJson) fail('The tool and input must be objects');
     const signal = options?.signal;
     const failAsChromiumDoes = () => fail('The tool is unknown, or its invocation failed', 'UnknownError');
     signal?.throwIfAborted();
     const registration = findByName(tool.name) ?? failAsChromiumDoes();
-    await Promise.resolve();
+    await globals.Promise.resolve();
     try {
       const value = await runLocally(registration, JSON.parse(inputJson), signal);
-      return `${isObject(value) ? JSON.stringify(value) : value}` || 'Operation succeeded';
+      if (value === SUBMITTED) return null;
+      return `${isObject(value) ? toJson(value) : value}` || 'Operation succeeded';
     } catch {
       signal?.throwIfAborted();
       return failAsChromiumDoes();
@@ -56,7 +62,7 @@ const olderApi = {
     clearProvided();
     for (const tool of given?.tools ?? []) {
       // One bad tool must not cost the others, and no caller awaits this.
-      registerTool(tool, undefined, (registration) => provided.push(registration)).catch(reportError);
+      registerTool(tool, undefined, (registration) => provided.push(registration)).catch(globals.reportError);
     }
   },
 
@@ -72,14 +78,6 @@ const olderApi = {
   },
 };
 
-export function install(): void {
-  Object.assign(context, currentApi, olderApi, { toolhoist: true });
-  const define = (holder: object, get: () => EventTarget) =>
-    // Polyfills assign to it, which without a setter would throw in strict code and take the plugin down.
-    Object.defineProperty(holder, 'modelContext', { configurable: true, enumerable: true, get, set() {} });
-  define(document, () => context);
-  define(navigator, () => {
-    noteLegacy('navigator.modelContext');
-    return context;
-  });
-}
+export const registeringMethods = { registerTool: currentApi.registerTool, ...olderApi };
+
+export const members = { ...currentApi, ...olderApi, toolhoist: true };

@@ -21,10 +21,4 @@ export function noteLegacy(api: string): void {
   takeNote({ type: 'legacy', api });
 }
 
-export function noteForms(): void {
-  for (const form of document.querySelectorAll('form[toolname]')) {
-    takeNote({ type: 'form', name: form.getAttribute('toolname') ?? '', attribute: 'toolname' });
-  }
-}
-
 export const allNotes = () => notes.values();

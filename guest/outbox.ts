@@ -1,5 +1,6 @@
 // Gathers messages, so that the host gets what the page did in one go as one batch.
 
+import * as globals from './globals.js';
 import type { GuestMessage } from './wire.js';
 
 /** How many microtask turns must add nothing before a batch is posted. An `await registerTool()` takes fewer. */
@@ -37,7 +38,7 @@ export class Outbox {
   async #flushWhenQuiet(batch: GuestMessage[]): Promise<void> {
     for (let quietTurns = 0; quietTurns < QUIET_TURNS; ) {
       const { length } = batch;
-      await Promise.resolve();
+      await globals.Promise.resolve();
       if (batch !== this.#batch) return;
       quietTurns = batch.length === length ? quietTurns + 1 : 0;
     }

@@ -1,11 +1,12 @@
 // `registerTool`, which rejects what Chromium rejects, in the order that it does.
 
 import { fire } from './events.js';
+import * as globals from './globals.js';
 import { takeNote } from './notes.js';
 import { type Execute, findByName, type Registration, register, type Tool, unregister } from './registry.js';
-import { type Dictionary, fail, isObject, secureOrigins } from './values.js';
+import { type Dictionary, fail, isObject, secureOrigins, toJson } from './values.js';
 
-const VALID_NAME = /^[\w.-]{1,128}$/;
+export const VALID_NAME = /^[\w.-]{1,128}$/;
 
 const isGiven = (value: unknown) => value !== undefined;
 const isObjectIfGiven = (value: unknown) => !isGiven(value) || isObject(value);
@@ -36,7 +37,7 @@ class Reading {
     this.member = 'description';
     if (!description) fail('Description is required', 'InvalidStateError');
     this.#read(tool, 'inputSchema', (value) => !value || Boolean(JSON.stringify(value)));
-    const descriptor = JSON.stringify({
+    const descriptor = toJson({
       name,
       title: isGiven(tool.title) ? `${tool.title}` : undefined,
       description,
@@ -91,7 +92,7 @@ export async function registerTool(
     if (member) takeNote({ type: 'rejected', name, member, error: `${error?.name}`, message: `${error?.message}` });
     throw thrown;
   }
-  await Promise.resolve();
+  await globals.Promise.resolve();
   fire('toolchange');
   reading.signal?.throwIfAborted();
 }

@@ -1,6 +1,7 @@
 // The tools of this document.
 
 import { fire } from './events.js';
+import * as globals from './globals.js';
 import { tellHosts } from './hosts.js';
 import { DESCRIPTOR_CUT, type GuestMessage } from './wire.js';
 
@@ -17,6 +18,7 @@ export interface Tool {
   descriptor: string;
   execute: Execute;
   exposedTo: string[];
+  isForm?: boolean;
 }
 
 export interface Registration extends Tool {
@@ -56,5 +58,5 @@ export function unregister(registration: Registration): void {
   byName.delete(registration.name);
   tellHosts({ type: 'withdraw', registration: registration.id });
   for (const watcher of watchers) watcher(registration, false);
-  queueMicrotask(() => fire('toolchange'));
+  globals.queueMicrotask(() => fire('toolchange'));
 }

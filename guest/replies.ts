@@ -1,18 +1,20 @@
 // What a tool returned or threw, as it goes on the wire.
 
-import { type Dictionary, isObject } from './values.js';
+import { SUBMITTED } from './run.js';
+import { type Dictionary, isObject, toJson } from './values.js';
 import { LONG_TEXT, PAYLOAD_BYTES, type Reply } from './wire.js';
 
 /** The host would refuse it, but only after it had taken it into its heap. */
 const isTooLong = (value: unknown) => typeof value === 'string' && value.length > PAYLOAD_BYTES;
 
 export function replyWithResult(value: unknown): Reply {
+  if (value === SUBMITTED) return { type: 'submitted' };
   // A symbol cannot be cloned, and would take the rest of its batch with it.
   if (typeof value === 'symbol') return { type: 'unserializable' };
   if (isTooLong(value)) return { type: 'too_large' };
   if (!isObject(value)) return { type: 'primitive', value };
   try {
-    const text: string | undefined = JSON.stringify(value);
+    const text: string | undefined = toJson(value);
     if (isTooLong(text)) return { type: 'too_large' };
     // A function has no JSON, and natively arrives as `undefined`.
     return text === undefined ? { type: 'primitive', value: undefined } : { type: 'json', text };

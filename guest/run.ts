@@ -1,6 +1,7 @@
 // Runs a tool.
 
 import { fire } from './events.js';
+import * as globals from './globals.js';
 import { noteLegacy } from './notes.js';
 import type { Execute } from './registry.js';
 
@@ -8,18 +9,22 @@ import type { Execute } from './registry.js';
 export interface Runnable {
   name?: string;
   execute: Execute;
+  isForm?: boolean;
 }
 
+/** The result of a form that is on its way to another page. Where only JSON goes, it is Chromium's `null`. */
+export const SUBMITTED = { toJSON: () => null };
+
 export class Run {
-  readonly #controller = new AbortController();
+  readonly #controller = new globals.AbortController();
 
   constructor(readonly tool: Runnable) {}
 
   /** Gives what the tool returns, or throws what it throws. */
   start(input: object, onAsking?: (began: boolean) => void): unknown {
-    const { name, execute } = this.tool;
+    const { name, execute, isForm } = this.tool;
     const requestUserInteraction = async (callback: () => unknown) => {
-      noteLegacy('requestUserInteraction');
+      if (!isForm) noteLegacy('requestUserInteraction');
       onAsking?.(true);
       try {
         return await callback();
@@ -44,14 +49,14 @@ export class Run {
 export async function runLocally(tool: Runnable, input: object, signal?: AbortSignal): Promise<unknown> {
   signal?.throwIfAborted();
   const run = new Run(tool);
-  const aborted = Promise.withResolvers<never>();
+  const aborted = globals.Promise.withResolvers<never>();
   const onAbort = () => {
     aborted.reject(signal?.reason);
     run.cancel();
   };
   signal?.addEventListener('abort', onAbort);
   try {
-    return await Promise.race([aborted.promise, run.start(input)]);
+    return await globals.Promise.race([aborted.promise, run.start(input)]);
   } finally {
     signal?.removeEventListener('abort', onAbort);
   }

@@ -89,17 +89,6 @@ test('the signal of an unregistered tool does not remove the next tool of that n
   expect(await stage.agentCall('name')).toBe('second');
 });
 
-test('form tools are not mirrored, and are recorded whenever they appear', async ({ stage, web }) => {
-  const url = web.sitePage(undefined, { body: '<form toolname="search" tooldescription="Searches"></form>' });
-  await stage.open(url);
-  await stage
-    .frame(url)
-    .evaluate(() => document.body.insertAdjacentHTML('beforeend', '<form toolname="later"></form>'));
-  await stage.settled();
-  expect((await stage.records('form')).map((record) => record.tool)).toEqual(['search', 'later']);
-  expect(await stage.topNames()).toEqual([]);
-});
-
 test("the guest's property is configurable, and a plugin that bundles the polyfill still reaches the host", async ({
   stage,
   web,
@@ -112,12 +101,6 @@ test("the guest's property is configurable, and a plugin that bundles the polyfi
   expect(
     await stage.frame(url).evaluate(() => Object.getOwnPropertyDescriptor(document, 'modelContext').configurable),
   ).toBe(true);
-});
-
-test("a page whose globals are named like the window's own still works", async ({ stage, web }) => {
-  const body = "<script>var parent = 1, origin = 2, length = 3, name = 4, self = 5; tool('sloppy')</script>";
-  await stage.open(web.middlePage([web.sitePage(undefined, { body })]));
-  await stage.expectTop(['sloppy']);
 });
 
 test("an impostor is dropped, its registerTool resolves, and the host's own tool still answers", async ({

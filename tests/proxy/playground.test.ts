@@ -68,6 +68,15 @@ for (const release of ['current', 'newer']) {
   });
 }
 
+test('a newer Playground says when a page left, and when a result has no JSON', async ({ stage, web }) => {
+  const { site } = await openPlayground(stage, 'newer');
+  await site.evaluate(() => [tool('big', () => 1n), tool('leave', ({ url }) => never((location.href = url)))]);
+  await stage.expectTop(['big', 'echo', 'fails', 'hang', 'leave']);
+  expect(await stage.call('big')).toMatchObject(failure('unserializable', 'unknown'));
+  expect(await stage.call('leave', { url: web.site.serve('plain') })).toMatchObject(failure('navigated', 'unknown'));
+  expect(await stage.statuses()).toEqual({});
+});
+
 test("it lives beside Playground's own registerWebMCPTools", async ({ stage, page }) => {
   const { site } = await openPlayground(stage, 'current', '{ budget: { tools: 2 } }');
   await page.evaluate(() => registerWebMCPTools({ getClient: () => client, list: () => [] }));

@@ -13,9 +13,11 @@ export async function servePlayground(web: Web, on: Origin = web.site) {
   return {
     /** Gives the top page `connectPlayground(iframe)` and the exports of `@wp-playground/mcp/client`. */
     head: `<script src="${web.host.serve(outer, { path: '/outer.js' })}"></script>`,
+    /** Playground's script for a WordPress document. */
+    script: site,
     sitePage: (code, argument?) =>
       web.sitePage(code, { on, hosts: false, argument, head: `<script src="${scripts.site}"></script>` }),
-    /** `release` is `current`, `newer` (unsubscribe, call ids and cancellation) or `ancient` (no WebMCP). */
+    /** `release` is `current`, `newer` (unsubscribe, cancellation, early clearing) or `ancient` (no WebMCP). */
     remotePage: (siteUrl: string, release = 'current') =>
       on.serve(
         `<!doctype html><iframe></iframe><script src="${scripts.remote}" data-site="${siteUrl}" data-release="${release}"></script>`,

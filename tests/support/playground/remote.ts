@@ -21,6 +21,7 @@ const tell = (message) => iframe.contentWindow.postMessage(message, origin);
 addEventListener('message', ({ data, source }) => {
   if (source !== iframe.contentWindow) return;
   if (data.kind === 'answer') return calls.get(data.id)?.(data);
+  if (data.kind !== 'list') return;
   clearTimeout(silence);
   adopt(data.list);
 });
@@ -30,7 +31,16 @@ iframe.onload = () => {
   silence = setTimeout(adopt, 1000, []);
   tell({ kind: 'ask' });
 };
+iframe.dataset.release = release;
 iframe.src = site;
+
+const PAGE_CHANGED =
+  'The WordPress page changed before the WebMCP tool responded. The operation may have completed; check before retrying.';
+
+window.onSiteHidden = () => {
+  adopt([]);
+  for (const end of calls.values()) end({ error: PAGE_CHANGED });
+};
 
 const call = (name, input, id) =>
   new Promise((resolve, reject) => {
@@ -40,7 +50,7 @@ const call = (name, input, id) =>
       if (json === undefined) reject(new Error(error));
       else resolve(JSON.parse(json));
     };
-    const timer = setTimeout(end, 60_000, { error: 'No answer' });
+    const timer = setTimeout(end, 60_000, { error: `The WebMCP tool "${name}" did not respond within 60 seconds.` });
     calls.set(id, end);
     tell({ kind: 'call', id, name, input });
   });

@@ -1,6 +1,9 @@
-// The WordPress document's half: the whole list once per microtask, and results as JSON text.
+// The WordPress document's half. It takes both `modelContext` properties for itself, whatever was there, and forwards
+// nothing. It posts the whole list once per microtask, and results as JSON text.
 
+const isNewer = frameElement?.dataset.release === 'newer';
 const tools = new Map();
+const tell = (message) => parent.postMessage(message, origin);
 let isScheduled = false;
 
 function announce() {
@@ -14,27 +17,55 @@ function announce() {
       inputSchema,
       annotations,
     }));
-    parent.postMessage({ kind: 'list', list }, origin);
+    tell({ kind: 'list', list });
   });
 }
 
-async function registerTool(tool, options) {
-  tools.set(tool.name, tool);
-  options?.signal?.addEventListener('abort', () => tools.delete(tool.name) && announce());
-  announce();
+const context = {
+  get tools() {
+    return [...tools.values()];
+  },
+  async registerTool(tool, options) {
+    tools.set(tool.name, tool);
+    options?.signal?.addEventListener('abort', () => {
+      if (tools.get(tool.name) === tool) tools.delete(tool.name);
+      announce();
+    });
+    announce();
+  },
+};
+
+Object.defineProperty(document, 'modelContext', { configurable: true, value: context });
+Object.defineProperty(navigator, 'modelContext', {
+  configurable: true,
+  get() {
+    console.warn('navigator.modelContext is deprecated');
+    return context;
+  },
+});
+
+function toJson(result) {
+  try {
+    return JSON.stringify(result ?? null);
+  } catch {
+    throw new Error('The tool returned a value that cannot be serialized to JSON.');
+  }
 }
 
-Object.defineProperty(document, 'modelContext', { value: { registerTool } });
-
-addEventListener('message', async ({ data, source }) => {
+addEventListener('message', async ({ data: { kind, id, name, input }, source }) => {
   if (source !== parent) return;
-  if (data.kind === 'ask') return announce();
+  if (kind === 'ask') announce();
+  if (kind !== 'call') return;
   try {
-    const json = JSON.stringify((await tools.get(data.name).execute(data.input)) ?? null);
-    parent.postMessage({ kind: 'answer', id: data.id, json }, origin);
+    if (!tools.has(name)) throw new Error(`Unknown WebMCP tool: ${name}`);
+    const result = await tools.get(name).execute(input, { requestUserInteraction: async (callback) => callback() });
+    tell({ kind: 'answer', id, json: toJson(result) });
   } catch (error) {
-    parent.postMessage({ kind: 'answer', id: data.id, error: error.message }, origin);
+    tell({ kind: 'answer', id, error: error.message });
   }
 });
+
+// A message posted now would arrive with no source.
+if (isNewer) addEventListener('pagehide', () => parent.onSiteHidden());
 
 announce();
