@@ -17,6 +17,9 @@ import { type Configuration, type Job, OUTPUT, type Report } from './job.js';
 
 const STANDARD_ROLES = ['administrator', 'editor', 'author', 'contributor', 'subscriber'];
 
+/** What these complain of, on a PHP newer than they are, is nothing that the user can mend. */
+const BLUEPRINT_HELPERS = /^phar:|^wp-content\/plugins\/wordpress-importer\//;
+
 const job: Job = workerData;
 const report = (report: Report) => parentPort?.postMessage(report);
 const layerIn = async (file: string, modified: number) => unpackLayer(await readFile(file), modified).layer;
@@ -39,7 +42,9 @@ const [library, loader, module] = await Promise.all([
   readFile(job.php.wasm[build]).then((bytes) => WebAssembly.compile(bytes)),
 ]);
 const runtime = await startPhp({ library, loader, module, build }, 'cli', readRemote);
-const wordpress = new WordPress(runtime, new URL(PREPARED_URL), (complaints) => facts.log.push(...complaints));
+const wordpress = new WordPress(runtime, new URL(PREPARED_URL), (complaints) =>
+  facts.log.push(...complaints.filter(({ file = '' }) => !BLUEPRINT_HELPERS.test(file))),
+);
 const configuration = configurationLayer(software);
 wordpress.setConstants({});
 
