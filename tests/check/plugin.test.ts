@@ -45,7 +45,9 @@ test('the tour catches each planted fault by name, in every report', async ({ pa
   expect(result).toMatchObject({ code: 1, verdict: 'failed', nativeWebmcp: true, failures: [] });
   expect(result.timeline.filter(({ type }) => type === 'call')).toEqual([]);
   expect(result.text).toMatch(/^site_help +● +● +● +· +● +● +● +· +·$/m);
-  for (const { code, sources } of result.findings.filter(({ code }) => code !== 'legacy_api')) {
+  for (const { code, sources } of result.findings.filter(
+    ({ message }) => !message.includes('navigator.modelContext'),
+  )) {
     const line = code === 'script_failed' ? null : expect.any(Number);
     expect(sources[0], code).toMatchObject({ plugin: 'faulty-plugin', line });
   }
@@ -95,12 +97,16 @@ test("following each error's remedy clears it, and the tools arrive", async () =
     ['descriptors.js', 'execute: undefined, handler:', 'execute:'],
     ['descriptors.js', "register('playground_execute_php')", "register('execute_php')"],
     ['framed.js', "'count_orders'", "'count_comments'"],
+    ['descriptors.js', "orders: '3'", 'orders: 3'],
     ['descriptors.js', '50_000', '50'],
     ['descriptors.js', "'cart.add'", "'cart_put'"],
     ['descriptors.js', ', required: true } }', " } }, required: ['id']"],
   ];
   file('faulty-plugin/build/index.js', '// Built.');
-  const result = await report(['--plugin', edited(FAULTY, remedies)]);
+  const plugin = ['--plugin', edited(FAULTY, remedies)];
+  const called = await report([scenario({ call: 'count_orders' }), ...plugin]);
+  expect(called.code, called.text).toBe(0);
+  const result = await report(plugin);
   expect(result.findings.filter(({ severity }) => severity === 'error')).toEqual([]);
   const arrived = result.pages.flatMap(({ tools }) => Object.keys(tools).filter((name) => tools[name] === 'mirrored'));
   const mended = `faulty__not-in-rest faulty__misspelt-option faulty__unknown-category faulty__under-score faulty__for-nobody

@@ -61,6 +61,7 @@ function watchContext(): boolean {
   });
   for (const api of ['provideContext', 'clearContext', 'unregisterTool']) {
     wrap(context, api, (call, parameters, stack) => {
+      tell({ type: 'legacy', api, stack: stack() });
       if (api === 'provideContext') noteRegistration(Object(parameters[0]).tools, stack());
       return noteRemovals(context, api, stack(), () => call(...parameters));
     });

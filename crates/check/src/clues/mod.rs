@@ -32,6 +32,8 @@ pub enum Fact {
     Registration { tools: Vec<String>, stack: String },
     /// A call of `api` took a tool away. `by_other_script` is set if one script element gave it, and another took it.
     Removal { tool: String, api: String, stack: String, by_other_script: bool },
+    /// A script called a method that Chromium no longer has.
+    Legacy { api: String, stack: String },
     /// These were registered before the page's own guest had run.
     LateGuest { tools: Vec<String> },
     /// The plugin's script passed over an Ability. One that was registered in the browser is in no account.

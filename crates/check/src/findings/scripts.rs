@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use toolhoist_core::timeline::{Event, Record};
 
-use super::{Code, Context, Findings};
+use super::{Code, Context, Findings, Sighting};
 use crate::clues::{Excerpt, Fact, FileLine, Level, Source};
 use crate::site::page_name;
 use crate::text::pattern;
@@ -102,6 +102,13 @@ impl Findings {
                         self.add_with_remedy(Code::AbilityMissing, &message, &secrets.clean(cause))
                             .tool(&tool)
                             .page(page);
+                    }
+                }
+                Fact::Legacy { api, stack } => {
+                    // The finding is the timeline's, which cannot tell who called.
+                    let message = super::timeline::legacy_message(api);
+                    if let Some(position) = self.found.iter().position(|finding| finding.message == message) {
+                        Sighting { findings: self, position }.source(Source::of_stack(stack, address, home));
                     }
                 }
                 Fact::LateGuest { tools } => {

@@ -104,8 +104,7 @@ impl Findings {
             }
             Event::Repaired { document, tool, message } => (self.add(Code::RepairedSchema, message), document, &**tool),
             Event::Legacy { document, api, remedy } => {
-                let message = format!("The page uses {api}, which Chromium no longer has. It works here only.");
-                (self.add_with_remedy(Code::LegacyApi, &message, remedy), document, "")
+                (self.add_with_remedy(Code::LegacyApi, &legacy_message(api), remedy), document, "")
             }
             Event::Form { document, tool, remedy } => {
                 let message = "A <form toolname> did not become a tool.";
@@ -172,6 +171,10 @@ impl Findings {
             }
         }
     }
+}
+
+pub(super) fn legacy_message(api: &str) -> String {
+    format!("The page uses {api}, which Chromium no longer has. It works here only.")
 }
 
 fn drop_code(reason: Reason) -> Code {
