@@ -1,7 +1,16 @@
 /** `toolhoist/playwright`: Playwright's `test`, with a `site` for each test. */
 
 import { dirname, resolve } from 'node:path';
-import { test as base, type TestInfo, type WorkerInfo } from '@playwright/test';
+import {
+  test as base,
+  type PlaywrightTestArgs,
+  type PlaywrightTestOptions,
+  type PlaywrightWorkerArgs,
+  type PlaywrightWorkerOptions,
+  type TestInfo,
+  type TestType,
+  type WorkerInfo,
+} from '@playwright/test';
 import type { Page } from 'playwright-core';
 import { loadChecker } from '../../crates/check/js/index.js';
 import { findChromium, WEBMCP_FLAG } from '../chromium.js';
@@ -42,7 +51,13 @@ async function attachEvidence(site: TestSite, info: TestInfo): Promise<void> {
 
 type Served = { url: string; plugins: string[] };
 
-export const test = base.extend<{ site: Site }, WorkerOptions & { toolhoistServer: Served | undefined }>({
+// Spelt out, since the inferred type names a package that pnpm does not let this one see.
+type Test = TestType<
+  PlaywrightTestArgs & PlaywrightTestOptions & { site: Site },
+  PlaywrightWorkerArgs & PlaywrightWorkerOptions & WorkerOptions
+>;
+
+export const test: Test = base.extend<{ site: Site }, WorkerOptions & { toolhoistServer: Served | undefined }>({
   toolhoist: [{}, { option: true, scope: 'worker' }],
 
   launchOptions: [

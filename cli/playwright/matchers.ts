@@ -1,4 +1,4 @@
-import { expect as base, type ExpectMatcherState, type MatcherReturnType } from '@playwright/test';
+import { expect as base, type Expect, type ExpectMatcherState, type MatcherReturnType } from '@playwright/test';
 import { TestSite } from './site.js';
 import type { Site } from './types.js';
 
@@ -17,17 +17,29 @@ function verdict(state: ExpectMatcherState, name: string, expected: unknown, fau
   return { name, pass: (faults.length === 0) !== state.isNot, message: () => [hint, '', ...faults].join('\n') };
 }
 
-/** Playwright's `expect`, with matchers that wait for a site's tools. In a name, `*` stands for any run of characters. */
-export const expect = base.extend({
+const matchers = {
   /** An agent can call the tool. With `.not`, it cannot, and the page has settled. */
-  async toHaveTool(site: Site, name: string, { timeout }: Waiting = {}): Promise<MatcherReturnType> {
+  async toHaveTool(
+    this: ExpectMatcherState,
+    site: Site,
+    name: string,
+    { timeout }: Waiting = {},
+  ): Promise<MatcherReturnType> {
     const expectation = this.isNot ? { absent: [name] } : { present: [name] };
     return verdict(this, 'toHaveTool', name, await own(site).unmet(expectation, timeout ?? this.timeout));
   },
 
   /** The page has settled with these tools and no other, in any order. */
-  async toHaveTools(site: Site, names: string[], { timeout }: Waiting = {}): Promise<MatcherReturnType> {
+  async toHaveTools(
+    this: ExpectMatcherState,
+    site: Site,
+    names: string[],
+    { timeout }: Waiting = {},
+  ): Promise<MatcherReturnType> {
     if (this.isNot) throw new TypeError('Name the tool that must be absent: expect(site).not.toHaveTool(name).');
     return verdict(this, 'toHaveTools', names, await own(site).unmet({ exactly: names }, timeout ?? this.timeout));
   },
-});
+};
+
+/** Playwright's `expect`, with matchers that wait for a site's tools. In a name, `*` stands for any run of characters. */
+export const expect: Expect<typeof matchers> = base.extend(matchers);

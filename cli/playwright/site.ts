@@ -78,13 +78,13 @@ export class TestSite implements Site {
   }
 
   async request(path: string, options?: SiteRequest): Promise<SiteResponse> {
-    type Answer = Pick<SiteResponse, 'headers'> & { text?: string; httpStatusCode: number };
-    const {
-      httpStatusCode,
-      headers,
-      text = '',
-    } = await this.call<Answer>('playground_request', { url: path, ...options });
-    return { status: httpStatusCode, headers, text, json: () => JSON.parse(text) };
+    type Answer = { headers: Record<string, string[]>; text?: string; httpStatusCode: number };
+    const answer = await this.call<Answer>('playground_request', { url: path, ...options });
+    const { httpStatusCode: status, text = '' } = answer;
+    const headers = Object.fromEntries(
+      Object.entries(answer.headers).map(([name, values]) => [name, values.join(', ')]),
+    );
+    return { status, headers, text, json: () => JSON.parse(text) };
   }
 
   async php(code: string): Promise<string> {

@@ -4,7 +4,7 @@ import type { SiteOptions } from '../site-options.js';
 
 /** Relative paths start at the folder of Playwright's configuration. */
 export type ToolhoistOptions =
-  | (SiteOptions & { url?: undefined })
+  | (Omit<SiteOptions, 'map'> & { url?: undefined })
   | {
       /** A running site, which tests share and may change. */
       url: string;

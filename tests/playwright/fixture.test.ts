@@ -34,6 +34,7 @@ test("the example's tests and the manual's pass side by side, each on a fresh si
   // Whichever worker takes it has run a test that changed its site.
   const fresh = `test('fresh', async ({ site }) => {
     expect(await site.php('echo wp_count_posts("book")->publish, count(get_posts("post_type=book&meta_key=_borrower"));')).toBe('20');
+    expect((await site.request('/wp-json/')).headers['content-type']).toBe('application/json; charset=UTF-8');
   });`;
   file('tests/z.spec.ts', `import { expect, test } from 'toolhoist/playwright';\n${fresh}`);
   const results = await runSuite(2);
