@@ -2,7 +2,7 @@
 
 import { parseArgs } from 'node:util';
 import manifest from '../package.json' with { type: 'json' };
-import { SITE_OPTIONS, SITE_USAGE, siteOptions } from './site-options.js';
+import { MAP_OPTION, MAP_USAGE, SITE_OPTIONS, SITE_USAGE, siteOptions } from './site-options.js';
 import { say } from './terminal.js';
 
 const USUAL_PORT = 8420;
@@ -13,11 +13,12 @@ Commands:
   serve    Run WordPress in your browser, beside an inspector for its WebMCP tools
   build    Write that WordPress as static files, for any page to embed
   check    Tour a site, or run a scenario, and report on its tools
+  mcp      Let an MCP client work on that WordPress, or on a running site
 
 Options:
   -h, --help       Show this, or a command's options
   -v, --version    Show the version
-  --which-browser  Show the browser that \`check\` would use`;
+  --which-browser  Show the browser that \`check\` and \`mcp\` would use`;
 
 const SERVE_USAGE = `Usage: toolhoist serve [OPTIONS]
 
@@ -26,6 +27,7 @@ With no plugin and no Blueprint, it runs the examples.
 
 Options:
 ${SITE_USAGE}
+${MAP_USAGE}
   --port N              The loopback port. Default: ${USUAL_PORT}, or any free one`;
 
 const BUILD_USAGE = `Usage: toolhoist build --out DIR (--site-url URL --host ORIGIN... | --same-origin) [OPTIONS]
@@ -38,12 +40,16 @@ Options:
   --site-url URL        Where DIR will be served, on an origin that holds nothing else
   --host ORIGIN         An origin whose pages may embed and command the site. May be repeated
   --same-origin         Serve it from your page's origin instead, where plugins can reach that page
-${SITE_USAGE}`;
+${SITE_USAGE}
+${MAP_USAGE}`;
 
 const HELP = { help: { type: 'boolean', short: 'h' } } as const;
 
 async function serve(args: string[]): Promise<void> {
-  const { values } = parseArgs({ args, options: { ...SITE_OPTIONS, ...HELP, port: { type: 'string' } } });
+  const { values } = parseArgs({
+    args,
+    options: { ...SITE_OPTIONS, ...MAP_OPTION, ...HELP, port: { type: 'string' } },
+  });
   if (values.help) return console.log(SERVE_USAGE);
   if (values.port !== undefined && !(/^\d+$/.test(values.port) && Number(values.port) <= 65535)) {
     throw new Error(`--port takes a number from 0 to 65535, not "${values.port}".`);
@@ -51,6 +57,7 @@ async function serve(args: string[]): Promise<void> {
   const { startSandbox } = await import('./serve.js');
   const { url } = await startSandbox({
     ...siteOptions(values),
+    map: values.map,
     port: values.port === undefined ? [USUAL_PORT, 0] : Number(values.port),
     onProgress: say,
   });
@@ -64,6 +71,7 @@ async function build(args: string[]): Promise<void> {
     args,
     options: {
       ...SITE_OPTIONS,
+      ...MAP_OPTION,
       ...HELP,
       out: { type: 'string' },
       'site-url': { type: 'string' },
@@ -72,10 +80,10 @@ async function build(args: string[]): Promise<void> {
     },
   });
   if (values.help) return console.log(BUILD_USAGE);
-  const { out, 'site-url': siteUrl, host: hosts, 'same-origin': sameOrigin } = values;
+  const { out, map, 'site-url': siteUrl, host: hosts, 'same-origin': sameOrigin } = values;
   if (!out) throw new Error(`Give --out DIR.\n\n${BUILD_USAGE}`);
   const { buildSandbox } = await import('./build.js');
-  await buildSandbox({ ...siteOptions(values), out, siteUrl, hosts, sameOrigin, onProgress: say });
+  await buildSandbox({ ...siteOptions(values), map, out, siteUrl, hosts, sameOrigin, onProgress: say });
   console.log(`Wrote ${out}. Serve it ${siteUrl ? `at ${siteUrl}` : 'over HTTPS or on localhost'}.`);
 }
 
@@ -88,6 +96,8 @@ async function run([command, ...args]: string[]): Promise<void> {
     case 'check':
       process.exitCode = await (await import('./check/index.js')).runCheck(args);
       return;
+    case 'mcp':
+      return (await import('./mcp/index.js')).runMcp(args);
     case '--which-browser':
       return console.log((await import('./chromium.js')).findChromium());
     case '-v':

@@ -26,6 +26,8 @@ export interface ServedSandbox {
   url: string;
   /** The slugs of the plugins beside Toolhoist's own. */
   plugins: string[];
+  /** Differs once a plugin has changed on disk, however short a time ago. */
+  pluginsVersion(): string;
   close(): Promise<void>;
 }
 
@@ -87,7 +89,11 @@ export async function startSandbox(options: SandboxOptions = {}): Promise<Served
       for (const listener of listeners) listener.write(`data: ${plugin.slug}\n\n`);
     });
   }
-  return { url: `http://localhost:${host.port}/`, plugins: plugins.map(({ slug }) => slug), close };
+  const pluginsVersion = () => {
+    for (const plugin of plugins) plugin.catchUp();
+    return plugins.map(({ version }) => version).join();
+  };
+  return { url: `http://localhost:${host.port}/`, plugins: plugins.map(({ slug }) => slug), pluginsVersion, close };
 }
 
 async function route(files: FileTable, pathname: string, response: ServerResponse): Promise<void> {

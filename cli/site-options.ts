@@ -9,6 +9,8 @@ export interface SiteOptions {
   php?: string;
   /** A folder or zip. Default: the pinned release. */
   wordpress?: string;
+  /** The file of a tool map, which tells agents of tools on pages that they have not seen. */
+  map?: string;
 }
 
 /** For `parseArgs`. */
@@ -24,6 +26,11 @@ export const SITE_USAGE = `  --plugin DIR|ZIP      A plugin to activate. One PHP
   --blueprint FILE      A Playground Blueprint to set the site up with: JSON, or a bundle
   --php VERSION         8.0 to 8.5. Default: the Blueprint's, or 8.3
   --wordpress DIR|ZIP   Another WordPress to run`;
+
+/** For the commands that serve agents. To `check`, a map is something else: a contract. */
+export const MAP_OPTION = { map: { type: 'string' } } as const;
+export const MAP_USAGE =
+  '  --map FILE            A tool map, which tells agents of tools on pages that they have not seen';
 
 /** From what `parseArgs` made of {@link SITE_OPTIONS}. */
 export function siteOptions(values: Omit<SiteOptions, 'plugins'> & { plugin?: string[] }): SiteOptions {

@@ -1,5 +1,6 @@
 /** `sandbox.json`: what a folder of static files says about the site in it. Its paths are relative to that folder. */
 
+import type { Options } from '../crates/host/js/types.js';
 import type { PluginHeader } from './plugins/plugin.js';
 import type { Versions } from './types.js';
 
@@ -31,6 +32,8 @@ export interface Manifest {
   site: string;
   /** WordPress as PHP has compiled it, where that is quicker to load than to make. */
   compiled?: string;
+  /** The tool map that the site was built with. */
+  map?: Options['map'];
 }
 
 export interface ListedPlugin extends PluginHeader {

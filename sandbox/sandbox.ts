@@ -64,12 +64,12 @@ export class FramedSandbox implements Sandbox {
     const { url, path, login, onProgress, signal, ...proxyOptions } = this.#options;
     await opened;
     const onZipDrag = () => this.state.dispatchEvent(new Event('zipdrag'));
-    const { siteUrl, lastPath } = await frame.start(iframe.id, callback(this.#onPosition), callback(onZipDrag));
+    const { siteUrl, lastPath, map } = await frame.start(iframe.id, callback(this.#onPosition), callback(onZipDrag));
     this.siteUrl = siteUrl;
     frame.failure().catch((error) => this.#connection.close(error));
     const [wasKept] = await Promise.all([
       site.boot(login, callback(this.#onSiteEvent)),
-      attach(iframe, { ...proxyOptions, builtins: { siteUrl } }).then((proxy) => {
+      attach(iframe, { map, ...proxyOptions, builtins: { siteUrl } }).then((proxy) => {
         this.proxy = proxy;
         if (this.#connection.closed.aborted) proxy.detach();
         this.#connection.closed.addEventListener('abort', () => proxy.detach());

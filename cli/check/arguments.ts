@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
+import { ADDRESS_OPTIONS, siteAddress } from '../site-address.js';
 import { SITE_OPTIONS, SITE_USAGE, siteOptions } from '../site-options.js';
 
 export const USAGE = `Usage: toolhoist check [SCENARIO.json ...] (--plugin DIR|ZIP ... | --blueprint FILE | --url URL) [OPTIONS]
@@ -28,8 +29,7 @@ Exit code: 0 passed, 1 a step failed or a finding is an error, 2 could not run.`
 
 const OPTIONS = {
   ...SITE_OPTIONS,
-  url: { type: 'string' },
-  'storage-state': { type: 'string' },
+  ...ADDRESS_OPTIONS,
   role: { type: 'string', multiple: true },
   'max-pages': { type: 'string', default: '40' },
   map: { type: 'string' },
@@ -69,16 +69,11 @@ export function readArguments(args: string[], env: NodeJS.ProcessEnv) {
   const site = siteOptions({ ...values, plugin: plugins.length > 0 ? plugins : undefined });
   if (Boolean(site.plugins ?? site.blueprint) === (url !== undefined))
     throw new Error('Give either --plugin or --url.');
-  const misplaced = Object.keys(SITE_OPTIONS).find((name) => url !== undefined && given.has(name));
-  if (misplaced) throw new Error(`--${misplaced} goes with --plugin.`);
+  const address = siteAddress(values, env);
   const ofTour = ['role', 'max-pages'].find((name) => scenarios.length > 0 && given.has(name));
   if (ofTour) throw new Error(`--${ofTour} goes with the tour, not with a scenario.`);
   if (roles.includes('')) throw new Error('--role takes the name of a role or a user.');
   if (!/^\d{1,6}$/.test(values['max-pages'])) throw new Error('--max-pages takes a whole number.');
-  if (url === undefined && storageState !== undefined) throw new Error('--storage-state goes with --url.');
-  if (url !== undefined && !(/^https?:\/\//i.test(url) && URL.canParse(url))) {
-    throw new Error('--url takes a whole address that starts with https:// or http://.');
-  }
   const timeoutMs = Number(values.timeout) * 1000;
   if (!(timeoutMs > 0 && timeoutMs <= LONGEST_TIMEOUT_S * 1000)) {
     throw new Error(`--timeout takes a number of seconds above 0, up to ${LONGEST_TIMEOUT_S}.`);
@@ -100,12 +95,6 @@ export function readArguments(args: string[], env: NodeJS.ProcessEnv) {
     files.push(resolve(file));
   }
 
-  const { TOOLHOIST_USER: user, TOOLHOIST_PASSWORD: password } = env;
-  if (url !== undefined && storageState === undefined && !user !== !password) {
-    throw new Error('Set both TOOLHOIST_USER and TOOLHOIST_PASSWORD, or neither.');
-  }
-  const account = url !== undefined && user && password ? { user, password } : undefined;
   const tour = { roles, maxPages: Number(values['max-pages']) };
-  const login = { storageState, account, user: (url === undefined && user) || undefined };
-  return { scenarios, site, url, ...login, ...tour, map, writeMap, timeoutMs, json, junit, html };
+  return { scenarios, site, ...address, ...tour, map, writeMap, timeoutMs, json, junit, html };
 }

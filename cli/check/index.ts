@@ -7,11 +7,10 @@ import { type Run, startRun } from '../../crates/check/js/run.js';
 import { causeOf, Refusal } from '../session/errors.js';
 import { builtFile, readText, writeText } from '../session/files.js';
 import { say } from '../terminal.js';
+import { MAP_LIMIT } from '../tool-map.js';
 import { readArguments, type Settings, USAGE } from './arguments.js';
 import { drive } from './driver.js';
 
-/** The proxy's own limit on descriptors, with room for their pages and indentation. */
-const MAP_LIMIT = 64 << 20;
 const INTERRUPTED = 130;
 
 /** Runs `toolhoist check` and resolves with its exit code. */

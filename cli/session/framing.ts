@@ -1,6 +1,7 @@
 /** Lets this one browser frame a site that has nothing installed. The site's server sees none of it. */
 
 import type { Page } from 'playwright-core';
+import type { ToolMap } from '../tool-map.js';
 import { builtFile } from './files.js';
 import { holdServiceWorkers } from './in-page.js';
 
@@ -12,9 +13,8 @@ const TOP_PAGE = `<!doctype html>
 <iframe allow="tools 'none'" style="position: fixed; inset: 0; width: 100%; height: 100%; border: 0"
   sandbox="allow-scripts allow-same-origin allow-forms allow-modals allow-popups allow-downloads"></iframe>
 <script>
-  const builtins = { siteUrl: new URLSearchParams(location.search).get('site') };
-  window.toolhoist = import('./toolhoist.js')
-    .then(({ attach }) => attach(document.querySelector('iframe'), { builtins }))
+  window.toolhoist = Promise.all([import('./toolhoist.js'), fetch('options.json').then((file) => file.json())])
+    .then(([{ attach }, options]) => attach(document.querySelector('iframe'), options))
     .then((proxy) => ({ proxy }));
 </script>`;
 
@@ -35,10 +35,18 @@ function allowFraming(headers: Header[]): Header[] {
 }
 
 /** Gives the address of a top page on the site's own origin, so that cookies are first-party in the frame. */
-export async function frameSite(page: Page, siteUrl: string): Promise<{ url: string; stop(): Promise<unknown> }> {
+export async function frameSite(
+  page: Page,
+  siteUrl: string,
+  map?: ToolMap,
+): Promise<{ url: string; stop(): Promise<unknown> }> {
   const { origin } = new URL(siteUrl);
   const files = new Map([
     [FOLDER, { type: 'text/html', body: Buffer.from(TOP_PAGE) }],
+    [
+      `${FOLDER}options.json`,
+      { type: 'application/json', body: Buffer.from(JSON.stringify({ builtins: { siteUrl }, map })) },
+    ],
     [`${FOLDER}toolhoist.js`, { type: 'text/javascript', body: await builtFile('toolhoist.js') }],
     [`${FOLDER}toolhoist.wasm`, { type: 'application/wasm', body: await builtFile('toolhoist.wasm') }],
   ]);
@@ -73,5 +81,5 @@ export async function frameSite(page: Page, siteUrl: string): Promise<{ url: str
       { urlPattern: `${origin}/*`, resourceType: 'Document', requestStage: 'Response' },
     ],
   });
-  return { url: `${origin}${FOLDER}?${new URLSearchParams({ site: siteUrl })}`, stop: async () => session?.detach() };
+  return { url: `${origin}${FOLDER}`, stop: async () => session?.detach() };
 }

@@ -3,6 +3,7 @@
 import { unescape as decode } from 'node:querystring';
 import type { BrowserContextOptions, Frame, Page, Request } from 'playwright-core';
 import { locateSite, type Survey, type User } from '../../crates/check/js/run.js';
+import { readToolMap } from '../tool-map.js';
 import { LOCAL_SITE_FLAG, type Pages } from './browser.js';
 import { causeOf, Refusal } from './errors.js';
 import { builtFile } from './files.js';
@@ -17,6 +18,8 @@ export interface RunningSiteOptions {
   account?: Account;
   /** The file of a login that Playwright saved. It takes the place of `account`. */
   storageState?: string;
+  /** The file of a tool map, which tells agents of tools on other pages. */
+  map?: string;
 }
 
 export interface RunningSite extends Stage {
@@ -57,6 +60,7 @@ async function surveySite(page: Page, address: string): Promise<Survey> {
 
 export async function openRunningSite(pages: Pages, options: RunningSiteOptions): Promise<RunningSite> {
   const { url, account, storageState } = options;
+  const map = options.map === undefined ? undefined : await readToolMap(options.map);
   let login = storageState === undefined ? undefined : await readLogin(storageState);
   const flags = (isLocal: boolean) => (isLocal ? [LOCAL_SITE_FLAG] : []);
   // A right guess saves starting a second browser.
@@ -91,7 +95,7 @@ export async function openRunningSite(pages: Pages, options: RunningSiteOptions)
   };
 
   const page = await pages.main(flags(isLocal), contextOptions(url));
-  const framing = await frameSite(page, siteUrl);
+  const framing = await frameSite(page, siteUrl, map);
   await page.goto(framing.url);
   const devtools = await page.context().newCDPSession(page);
   const position = async () => (await devtools.send('Page.getNavigationHistory')).currentIndex;

@@ -2,7 +2,7 @@
 
 import type { Page } from 'playwright-core';
 import type { User } from '../../crates/check/js/run.js';
-import type { Sandbox } from '../../sandbox/types.js';
+import type { Problem, Sandbox } from '../../sandbox/types.js';
 import { causeOf, Refusal, within } from './errors.js';
 import type { Stage } from './stage.js';
 
@@ -22,6 +22,8 @@ export interface SandboxSite extends Stage, Pick<Served, 'plugins'> {
   runScript(code: string): Promise<string>;
   /** Leaves the open page as it is. */
   setPluginActive(slug: string, active: boolean): Promise<void>;
+  /** Installs what has changed on disk, reloads the page, and gives the plugins that are not running. */
+  refreshPlugins(): Promise<Problem[]>;
 }
 
 export async function openSandbox(page: Page, { url, plugins }: Served): Promise<SandboxSite> {
@@ -66,6 +68,11 @@ export async function openSandbox(page: Page, { url, plugins }: Served): Promise
       sandbox.evaluate((site, { slug, active }) => (active ? site.activatePlugin(slug) : site.deactivatePlugin(slug)), {
         slug,
         active,
+      }),
+    refreshPlugins: () =>
+      sandbox.evaluate(async (site) => {
+        await site.refreshPlugins();
+        return site.state.problems.filter(({ plugin }) => plugin);
       }),
     secrets: () => [],
     close: () => sandbox.dispose(),

@@ -33,6 +33,13 @@ export interface Moment {
   isBlocked: boolean;
 }
 
+export interface CallOptions {
+  /** Cancels the call, in the tool too. */
+  signal?: AbortSignal;
+  /** Whether to wait for a page that the call began to load. Default: true. */
+  settles?: boolean;
+}
+
 /** Emits `change`. Whatever acts on the site resolves once its page has loaded and the changes so far are told. */
 export class Session<OnStage extends Stage = Stage> extends EventEmitter<{ change: [Change] }> {
   /** Every offered tool, as of the last change. */
@@ -123,8 +130,8 @@ export class Session<OnStage extends Stage = Stage> extends EventEmitter<{ chang
     return this.#navigate(this.stage.reload());
   }
 
-  /** Resolves as `proxy.call` does, with the tool's value or a failure. `signal` cancels the call in the tool too. */
-  async call(tool: string, input: object = {}, { signal }: { signal?: AbortSignal } = {}): Promise<unknown> {
+  /** Resolves as `proxy.call` does, with the tool's value or a failure. */
+  async call(tool: string, input: object = {}, { signal, settles = true }: CallOptions = {}): Promise<unknown> {
     signal?.throwIfAborted();
     const request = { id: ++this.#lastCall, tool, input: JSON.stringify(input) };
     const answer = this.#tap.evaluate((tap, { id, tool, input }) => tap.call(id, tool, input), request);
@@ -132,7 +139,7 @@ export class Session<OnStage extends Stage = Stage> extends EventEmitter<{ chang
     signal?.addEventListener('abort', cancel);
     const ended = within(CALL_LIMIT_MS, 'The call did not end', answer);
     const result = JSON.parse(await ended.finally(() => signal?.removeEventListener('abort', cancel)));
-    await this.settled();
+    if (settles) await this.settled();
     return result;
   }
 

@@ -25,7 +25,8 @@ export class PluginSource {
   #folders: string[] = [];
   #told = new Set<string>();
   #watchers: FSWatcher[] = [];
-  #timer?: NodeJS.Timeout;
+  /** A change on disk that waits for more to follow. */
+  #pending?: { timer: NodeJS.Timeout; read(): void };
 
   /** Throws unless there is a plugin at `path`. */
   constructor(
@@ -35,6 +36,11 @@ export class PluginSource {
     this.path = resolve(path);
     this.#read();
     this.slug = this.summary.slug;
+  }
+
+  /** Differs with the contents, and with the reason that they cannot be read. */
+  get version(): string {
+    return this.#error ?? this.summary.version;
   }
 
   /** For the manifest. */
@@ -50,18 +56,19 @@ export class PluginSource {
 
   /** Calls `onChange` when the contents differ, and when the plugin stops or starts being readable. */
   watch(onChange: () => void): void {
+    const read = () => {
+      const previous = this.version;
+      try {
+        this.#read();
+      } catch (error) {
+        this.#error = (error as Error).message;
+      }
+      arm();
+      if (this.version !== previous) onChange();
+    };
     const changed = () => {
-      clearTimeout(this.#timer);
-      this.#timer = setTimeout(() => {
-        const previous = this.#error ?? this.summary.version;
-        try {
-          this.#read();
-        } catch (error) {
-          this.#error = (error as Error).message;
-        }
-        arm();
-        if ((this.#error ?? this.summary.version) !== previous) onChange();
-      }, QUIET_MS);
+      clearTimeout(this.#pending?.timer);
+      this.#pending = { timer: setTimeout(read, QUIET_MS), read };
     };
     // Folder by folder, because a recursive watch would descend into node_modules. The parent is watched too, since
     // editors and builds replace files and folders rather than change them.
@@ -81,8 +88,14 @@ export class PluginSource {
     arm();
   }
 
+  /** Reads a change that has been noticed, without waiting for more. */
+  catchUp(): void {
+    this.#pending?.read();
+  }
+
   close(): void {
-    clearTimeout(this.#timer);
+    clearTimeout(this.#pending?.timer);
+    this.#pending = undefined;
     for (const watcher of this.#watchers.splice(0)) watcher.close();
   }
 

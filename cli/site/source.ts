@@ -13,6 +13,7 @@ import { DIST } from '../dist.js';
 import { blueprintLibrary, type Php, type PinnedFiles, phpFiles, wordpressFiles } from '../downloads.js';
 import { type Job, OUTPUT } from '../prepare/job.js';
 import type { SiteOptions } from '../site-options.js';
+import { readToolMap, type ToolMap } from '../tool-map.js';
 import { choosePhp, choosePlugins } from './choices.js';
 import type { PluginSource } from './plugin-source.js';
 import { Preparer } from './preparer.js';
@@ -27,6 +28,7 @@ export class SiteSource {
   readonly #entries = folderTable(join(DIST, 'sandbox/entries'));
   readonly #scriptsFolder: string;
   #blueprintDigest = '';
+  #map?: ToolMap;
   #installed?: Promise<string>;
   #prepared?: { versions: string; layer: Promise<Uint8Array> };
 
@@ -50,9 +52,11 @@ export class SiteSource {
   static async open(options: SiteOptions, onProgress: Progress): Promise<SiteSource> {
     const plugins = choosePlugins(options, onProgress);
     const version = choosePhp(options);
+    const map = options.map === undefined ? undefined : await readToolMap(options.map);
     const [pinned, php] = await Promise.all([wordpressFiles(onProgress), phpFiles(version, onProgress)]);
     const wordpress = new WordPressSource(options.wordpress ?? pinned.wordpress, pinned.sqlite);
     const source = new SiteSource(options, plugins, pinned, wordpress, php, onProgress);
+    source.#map = map;
     if (options.blueprint === undefined) source.site().catch(() => {});
     else source.#blueprintDigest = (await source.facts()).blueprint ?? '';
     return source;
@@ -76,6 +80,7 @@ export class SiteSource {
       site: `${siteFolder}/site.bin`,
       // Over a network, compiling is quicker than downloading.
       compiled: hosting.packed ? undefined : `${siteFolder}/compiled.bin`,
+      map: this.#map,
     };
   }
 

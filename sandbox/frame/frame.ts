@@ -70,7 +70,7 @@ export class Frame {
     });
     const setup: Setup = { manifest: this.#manifest, folderUrl: FOLDER_URL, siteUrl, keptUrl, isRemembered };
     this.#worker.postMessage(setup, [this.#sitePort]);
-    return { siteUrl, lastPath };
+    return { siteUrl, lastPath, map: this.#manifest.map };
   }
 
   /** Rejects if either worker cannot load. */

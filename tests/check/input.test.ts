@@ -22,7 +22,7 @@ test('a mistake in the arguments is named, with exit code 2, and overwrites noth
     [[...SITE, '--storage-state', 'login.json'], 'login.json is not a storage state.'],
     [[...SITE, '--write-map', 'scenario.json'], 'scenario.json is not a tool map, so --write-map will not replace it.'],
     [[...SITE, '--map', 'scenario.json'], 'scenario.json is not a tool map'],
-    [[...SITE, '--php', '8.3'], '--php goes with --plugin.'],
+    [[...SITE, '--php', '8.3'], '--php goes with the sandbox, not with --url.'],
     [[...SITE, 'scenario.json', '--role', 'editor'], '--role goes with the tour'],
     [['--plugin', 'no-such-plugin'], 'no-such-plugin'],
   ];

@@ -28,7 +28,8 @@ async function useWordPress(agent: Agent, web, title: string) {
       attach(document.querySelector('iframe'), { builtins: { siteUrl: '${site.url}' } });
     </script>`),
   );
-  const builtins = ['playground_get_current_url', 'playground_navigate', 'playground_request'];
+  const own = ['call_site_tool', 'get_current_url', 'list_site_tools', 'navigate', 'read_page', 'request'];
+  const builtins = own.map((name) => `playground_${name}`);
   await expect
     .poll(async () => (await agent.names()).sort())
     .toEqual(['claim_coupon', 'list_headings', ...builtins, 'show_banner']);

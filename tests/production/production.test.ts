@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { test as base, expect, type Page } from '@playwright/test';
 import { findChromium, WEBMCP_FLAG } from '../../cli/chromium.js';
 import { ADMIN, file, report, scenario } from '../check/command.js';
+import { connect, mcpCommand } from '../mcp/agent.js';
 import { failure } from '../wordpress/fixtures.js';
 import { Embedded } from '../wordpress/host.js';
 import { install, installNetwork } from '../wordpress/site.js';
@@ -169,10 +170,13 @@ test('each site of a network in subdirectories has its own hosts and content', a
   expect(await unlisted.tools()).toEqual([]);
 });
 
+function trustingBrowser() {
+  const flags = BROWSER_FLAGS.map((flag) => `"${flag}"`).join(' ');
+  return { TOOLHOIST_CHROMIUM: file('https-chromium', `#!/bin/sh\nexec "${findChromium()}" ${flags} "$@"\n`, 0o755) };
+}
+
 test('toolhoist check --url logs in, and runs an Ability', async ({ stack }) => {
   test.setTimeout(120_000);
-  const flags = BROWSER_FLAGS.map((flag) => `"${flag}"`).join(' ');
-  const browser = file('https-chromium', `#!/bin/sh\nexec "${findChromium()}" ${flags} "$@"\n`, 0o755);
   await stack.phpAt(stack.origin('www.site'))("update_option('probe', ['none' => '1']);");
   const input = { title: 'Checked', date: '2027-09-18' };
   const steps = scenario(
@@ -180,11 +184,36 @@ test('toolhoist check --url logs in, and runs an Ability', async ({ stack }) => 
     { goto: '/wp-admin/edit.php?post_type=event' },
     { call: 'events__create-draft', input },
   );
-  const result = await report([steps, '--url', stack.origin('www.site')], { ...ADMIN, TOOLHOIST_CHROMIUM: browser });
+  const result = await report([steps, '--url', stack.origin('www.site')], { ...ADMIN, ...trustingBrowser() });
   expect(
     result.steps.map(({ status }) => status),
     result.text,
   ).toEqual(['passed', 'passed', 'passed']);
   const drafts = "return wp_list_pluck(get_posts(['post_type' => 'event', 'post_status' => 'draft']), 'post_title');";
   expect(await stack.phpAt(stack.origin('www.site'))(drafts)).toEqual(['Checked']);
+});
+
+test('toolhoist mcp --url logs in, runs an Ability of another page, and never shows the password', async ({
+  stack,
+}) => {
+  test.setTimeout(120_000);
+  const [url, password] = [stack.origin('www.site'), 'p"ears & quince'];
+  const php = stack.phpAt(url);
+  await php(`update_option('probe', ['none' => '1']);
+    wp_insert_user(['user_login' => 'agent', 'user_pass' => wp_slash('${password}'), 'role' => 'editor']);
+    wp_insert_post(['post_title' => 'Leak', 'post_status' => 'publish', 'post_name' => 'leak', 'post_content' => '<pre>${password}</pre>']);`);
+  const login = { TOOLHOIST_USER: 'agent', TOOLHOIST_PASSWORD: password };
+  const agent = await connect(mcpCommand(['--url', url], { ...login, ...trustingBrowser() }));
+  const [{ name, pages }] = (await agent.call('playground_list_site_tools', { query: 'create draft event' })).value
+    .elsewhere;
+  const input = { title: 'By an agent', date: '2027-09-19' };
+  const drafted = await agent.call('playground_call_site_tool', { tool: name, page: pages[0], arguments: input });
+  expect(drafted.isError, drafted.text).toBeUndefined();
+  const drafts = "return wp_list_pluck(get_posts(['post_type' => 'event', 'post_status' => 'draft']), 'post_title');";
+  expect(await php(drafts)).toContain(input.title);
+
+  await agent.call('playground_navigate', { path: '/?name=leak' });
+  expect((await agent.call('playground_read_page')).value.text).toContain('[hidden]');
+  await agent.close();
+  expect(JSON.stringify(agent.state.heard) + agent.state.log).not.toContain('quince');
 });

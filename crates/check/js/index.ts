@@ -1,4 +1,13 @@
-import init, { chart, cleanPayload, exportTimeline, Judge, resultFindings, sources } from './generated/wasm.js';
+import init, {
+  chart,
+  cleanPayload,
+  exportTimeline,
+  Judge,
+  mapFault,
+  portableNames,
+  resultFindings,
+  sources,
+} from './generated/wasm.js';
 import { toJson } from './json.js';
 import type { Checker } from './types.js';
 
@@ -13,6 +22,8 @@ export async function loadChecker(wasm: string | URL | BufferSource): Promise<Ch
     resultFindings: (tool, result) => JSON.parse(resultFindings(toJson(tool), toJson(result))),
     chart: ({ timeline, siteUrl }, now) => JSON.parse(chart(toJson({ timeline, siteUrl }), now)),
     sources: ({ timeline: _, ...rest }) => new Map(JSON.parse(sources(toJson({ ...rest, timeline: [] })))),
+    portableNames: (tools) => JSON.parse(portableNames(toJson(tools))),
+    mapFault,
     cleanPayload: (value) => cleanPayload(toJson(value)),
     exportTimeline: (snapshot) => exportTimeline(toJson(snapshot)),
   };

@@ -15,6 +15,10 @@ export interface Checker {
   chart(snapshot: Omit<Snapshot, 'tools'>, now?: number): Chart;
   /** Where each tool on offer is written, as far as the snapshot's `clues` and `account` tell. */
   sources(snapshot: Snapshot): Map<string, Source[]>;
+  /** The tools that model APIs accept, each by its index and with the name to list it under. */
+  portableNames(tools: Tool[]): [index: number, name: string][];
+  /** What is wrong with the text of a tool map, in words that follow its file's name. */
+  mapFault(text: string): string | undefined;
   /** A call's input or result as JSON text, cleaned of secrets by its keys, and then cut. */
   cleanPayload(value: unknown): string;
   /** The text of a timeline file. The `input` and `result` of its records are cleaned in the same way. */

@@ -50,6 +50,16 @@ pub fn sources(snapshot: &str) -> Result<String, JsError> {
     to_json(&snapshot.tools.iter().map(|tool| (&tool.name, clues.sources_of(&tool.name))).collect::<Vec<_>>())
 }
 
+#[wasm_bindgen(js_name = portableNames)]
+pub fn portable_names(tools: &str) -> Result<String, JsError> {
+    to_json(&crate::listing::portable_names(&from_str::<Vec<_>>(tools)?))
+}
+
+#[wasm_bindgen(js_name = mapFault)]
+pub fn map_fault(text: &str) -> Option<String> {
+    crate::map::ToolMap::read(text).err()
+}
+
 #[wasm_bindgen(js_name = cleanPayload)]
 pub fn clean_payload(text: &str) -> String {
     Secrets::default().clean_payload(text)

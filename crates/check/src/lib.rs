@@ -9,6 +9,7 @@ pub mod clues;
 mod expect;
 pub mod export;
 pub mod findings;
+pub mod listing;
 pub mod map;
 pub mod report;
 pub mod run;

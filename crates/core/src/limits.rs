@@ -27,6 +27,8 @@ pub const HANDSHAKE_BYTES: usize = 64 * 1024;
 /// Characters in a tool's name, as in Chromium.
 pub const NAME_LENGTH: usize = 128;
 
+/// Characters of a response that an agent gets unless it asks for more.
+pub const AGENTS_LENGTH: u32 = 50_000;
 /// Characters kept of a site's text where it only explains: rejected names, previews, messages in records.
 pub const EXCERPT: usize = 300;
 /// Characters kept of a tool's error message or of a URL.

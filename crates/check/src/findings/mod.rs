@@ -2,7 +2,7 @@
 
 mod account;
 mod code;
-mod portability;
+pub(crate) mod portability;
 mod scripts;
 mod timeline;
 mod tools;

@@ -3,6 +3,7 @@
 mod chart;
 mod clues;
 mod findings;
+mod listing;
 mod maps;
 mod reports;
 mod runs;

@@ -10,9 +10,6 @@ use crate::step::{Call, Progress, to_json};
 use crate::wire::Service;
 use crate::{CallError, Caller, PageValue, limits};
 
-/// Characters of a response that an agent gets unless it asks for more.
-const AGENTS_LENGTH: u32 = 50_000;
-
 pub(super) fn tool<V: PageValue>() -> OwnTool<V> {
     OwnTool {
         name: "playground_request",
@@ -66,7 +63,7 @@ fn begin<V: PageValue>(call: &mut Call<V>, scene: &Scene<V>) -> Progress<V> {
         Some(given) => {
             Some(given.as_u32().ok_or_else(|| CallError::bad_input("\"maxLength\" must be a whole number from 0."))?)
         }
-        None => (call.caller == Caller::Agent).then_some(AGENTS_LENGTH),
+        None => (call.caller == Caller::Agent).then_some(limits::AGENTS_LENGTH),
     };
     let [headers, body, body_encoding] = ["headers", "body", "bodyEncoding"].map(|key| call.argument(key));
     let request = Request { url: path, method, headers, body, body_encoding, site_url: None };
