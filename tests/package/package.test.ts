@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
-import { mkdtemp, readdir, readFile, realpath, rm, writeFile } from 'node:fs/promises';
+import { mkdir, mkdtemp, readdir, readFile, realpath, rm, symlink, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { extname, join } from 'node:path';
+import { dirname, extname, join } from 'node:path';
 import { build, createServer, preview } from 'vite';
-import { snippet } from '../support/snippets.js';
+import { connect, mcpCommand } from '../mcp/agent.js';
+import { allScripts, snippet } from '../support/snippets.js';
 import { expect, test } from '../support/stage.js';
 import { type App, INSTALLS, ROOT, run } from './install.js';
 
@@ -16,13 +17,29 @@ import { registerComponent } from 'toolhoist/site-kit';
 
 const proxy = await attach(document.createElement('toolhoist-frame').iframe, { authorize: ({ tool }) => tool.status === 'mirrored' });
 proxy.addEventListener('record', ({ detail }) => detail.type === 'call' && detail.durationMs.toFixed());
-((await proxy.call('name', { id: 1 })) as Failure).error.outcome satisfies string;
+const result = await proxy.call<{ id: number }>('name', { id: 1 });
+result.isError ? (result satisfies Failure) : result.id.toFixed();
 declare const client: PlaygroundClient;
 await attachPlayground(client, { prefix: 'site_' });
 // @ts-expect-error
 await attachPlayground(client, { origins: [] });
 registerComponent('counter', '.counter', ({ root }) => void root.id);
 `;
+
+/** What the manual's snippets take from the text around them. WordPress supplies its module in the page. */
+const AROUND_SNIPPETS = `
+/// <reference types="toolhoist/webmcp" />
+declare const page: import('playwright-core').Page;
+declare const hostPageUrl: string;
+declare const proxy: import('toolhoist').ToolProxy;
+declare const iframe: HTMLIFrameElement;
+declare const client: import('@wp-playground/client').PlaygroundClient;
+declare const form: HTMLFormElement;
+declare function save(data: FormData): Promise<object>;
+declare module '@wordpress/abilities';
+`;
+
+const ENTRIES = ['', '/element', '/guest', '/site-kit', '/sandbox'];
 
 for (const [from, install] of Object.entries(INSTALLS)) {
   test.describe(`installed from ${from}`, () => {
@@ -92,9 +109,19 @@ for (const [from, install] of Object.entries(INSTALLS)) {
       expect(files.filter((file) => /php-wasm|wp-includes|wp-studio/.test(file))).toEqual([]);
       expect(files.filter((file) => file.includes('toolhoist') && extname(file) === '.wasm').length).toBeGreaterThan(0);
       const importAll = `const before = Object.keys(globalThis).join();
-        for (const entry of ['', '/element', '/guest', '/site-kit']) await import('toolhoist' + entry);
+        for (const entry of ${JSON.stringify(ENTRIES)}) await import('toolhoist' + entry);
         process.stdout.write(String(before === Object.keys(globalThis).join()));`;
       expect(await run(app, 'node', '--input-type=module', '-e', importAll)).toBe('true');
+    });
+
+    test("the README's line starts an MCP server", async () => {
+      const { command, args } = JSON.parse(snippet('README.md', 'mcpServers')).mcpServers.wordpress;
+      const start = from.endsWith('pnpm')
+        ? { command: join(app, 'node_modules/.bin', args[0]), args: args.slice(1) }
+        : { command, args };
+      const agent = await connect({ ...mcpCommand([]), ...start, cwd: app });
+      expect(agent.names()).toContain('playground_execute_php');
+      await agent.close();
     });
 
     if (from !== 'the tarball with npm') return;
@@ -124,15 +151,41 @@ for (const [from, install] of Object.entries(INSTALLS)) {
     });
 
     test('its declarations need nothing that it does not install', async () => {
-      const entries = ['', '/element', '/guest', '/site-kit'].map((entry) => `import 'toolhoist${entry}';`);
+      const entries = [...ENTRIES, '/webmcp'].map((entry) => `import 'toolhoist${entry}';`);
       await writeFile(join(app, 'entries.ts'), entries.join('\n'));
       const flags = ['--ignoreConfig', '--noEmit', '--strict', '--module', 'preserve', '--types', ''];
       expect(await run(app, join(ROOT, 'node_modules/.bin/tsc'), ...flags, 'entries.ts')).toBe('');
     });
 
+    test('every snippet of the manual compiles as strict TypeScript', async () => {
+      const project = join(app, 'snippets');
+      await mkdir(project);
+      // The MCP server has brought zod.
+      for (const name of ['@types/react', '@types/node', '@playwright/test', '@wp-playground/client']) {
+        await mkdir(dirname(join(app, 'node_modules', name)), { recursive: true });
+        await symlink(join(ROOT, 'node_modules', name), join(app, 'node_modules', name));
+      }
+      const compilerOptions = {
+        strict: true,
+        noEmit: true,
+        skipLibCheck: true,
+        module: 'preserve',
+        moduleDetection: 'force',
+        jsx: 'react-jsx',
+      };
+      const files = [
+        ['around.d.ts', AROUND_SNIPPETS],
+        ['tsconfig.json', JSON.stringify({ compilerOptions })],
+        ...allScripts(),
+      ];
+      expect(files.length).toBeGreaterThan(15);
+      for (const [name, code] of files) await writeFile(join(project, name), code);
+      expect(await run(ROOT, 'npx', '--no', '--', 'tsc', '--project', project)).toBe('');
+    });
+
     test('publint and attw pass', async () => {
       expect(await run(ROOT, 'npx', '--no', '--', 'publint', '--strict', source)).toContain('All good');
-      const entries = ['--entrypoints', '.', 'element', 'guest', 'site-kit'];
+      const entries = ['--entrypoints', '.', 'element', 'guest', 'site-kit', 'sandbox', 'playwright'];
       expect(await run(ROOT, 'npx', '--no', '--', 'attw', source, '--profile', 'esm-only', ...entries)).toContain(
         'toolhoist/site-kit',
       );

@@ -56,7 +56,7 @@ test('the Playground example lifts its tools', async ({ stage, page, web }) => {
     (url) => connectPlayground(addFrame(url)),
     playground.remotePage(playground.sitePage(() => tool('lifted'))),
   );
-  await page.addScriptTag({ type: 'module', content: snippet('docs/playground.md', 'import') });
+  await page.addScriptTag({ type: 'module', content: snippet('docs/playground.md', 'attachPlayground(client') });
   await stage.expectTop(['lifted']);
 });
 

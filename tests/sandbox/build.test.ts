@@ -64,13 +64,13 @@ const SITE = ['--plugin', 'demo', '--blueprint', 'blueprint.json'];
 async function buildApp(): Promise<void> {
   scratch.write('app', {
     'index.html': '<div id="root"></div><script type="module" src="./main.jsx"></script>',
-    'Demo.jsx': snippet('docs/sandbox.md', 'useEffect').replace(
+    'Demo.tsx': snippet('docs/sandbox.md', 'useEffect').replace(
       /'https:.*?'/,
       "new URLSearchParams(location.search).get('url')",
     ),
     'main.jsx': `import { StrictMode } from 'react';
       import { createRoot } from 'react-dom/client';
-      import { Demo } from './Demo.jsx';
+      import { Demo } from './Demo.tsx';
       window.root = createRoot(document.getElementById('root'));
       root.render(<StrictMode><Demo /></StrictMode>);`,
   });

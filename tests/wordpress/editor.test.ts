@@ -1,4 +1,4 @@
-import { snippet } from '../support/snippets.js';
+import { snippet, withoutTypes } from '../support/snippets.js';
 import { expect, failure, test } from './fixtures.js';
 import type { Embedded } from './host.js';
 
@@ -135,7 +135,7 @@ test("the manual's three calls write a draft, in the browser", async ({ sites })
   const wp = await sites.sandbox();
   await wp.start('editor', '/wp-admin/post-new.php', { editor: '1' });
   await wp.page.evaluate(
-    `toolhoist.then(async ({ proxy }) => { ${snippet('docs/editor-tools.md', 'editor_set_title')} })`,
+    `toolhoist.then(async ({ proxy }) => { ${withoutTypes(snippet('docs/editor-tools.md', 'editor_set_title'))} })`,
   );
   const { json } = await wp.rest('wp/v2/posts?status=draft&search=Storing');
   expect(json).toMatchObject([{ title: { rendered: 'Storing pears' }, content: { rendered: /Pick them firm/ } }]);

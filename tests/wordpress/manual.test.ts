@@ -30,7 +30,11 @@ test("the manual's snippets work together as one plugin, under its own CSP", asy
   await writeFile(join(folder, 'manual.php'), php.join('\n'));
   await writeFile(join(folder, 'selection.js'), snippet(ABILITIES, 'registerAbilityCategory'));
   const scripts = ['registerComponent(', "from 'zod'", 'showCount'].map((marker, index) => {
-    const stdin = { contents: snippet(KIT, marker), resolveDir: fileURLToPath(new URL('.', import.meta.url)) };
+    const stdin = {
+      contents: snippet(KIT, marker),
+      loader: 'ts',
+      resolveDir: fileURLToPath(new URL('.', import.meta.url)),
+    };
     buildSync({
       stdin,
       outfile: join(folder, `${index}.js`),

@@ -2,10 +2,10 @@ import { toolError } from '../failure.js';
 import { announce, registerTool } from './tools.js';
 import { watchDocument } from './watch.js';
 
-export interface ComponentContext {
+export interface ComponentContext<Root = HTMLElement> {
   /** `type_N`. A number is never given to a second element. */
   id: string;
-  root: HTMLElement;
+  root: Root;
   /** Aborts when the element leaves the document or stops matching. */
   signal: AbortSignal;
   /** Registers `type_N_name` for as long as the element is mounted. */
@@ -13,7 +13,10 @@ export interface ComponentContext {
 }
 
 /** May return a clean-up function, or a promise of one. */
-export type Mount = (context: ComponentContext) => unknown;
+export type Mount<Root = HTMLElement> = (context: ComponentContext<Root>) => unknown;
+
+/** A selector that is a tag's name gives that kind of element. */
+type Selected<Selector> = Selector extends keyof HTMLElementTagNameMap ? HTMLElementTagNameMap[Selector] : HTMLElement;
 
 export interface Component {
   id: string;
@@ -51,7 +54,11 @@ const allInstances = () => [...kinds.values()].flatMap(({ instances }) => [...in
 const snapshot = (component: Component): Component => ({ ...component, tools: [...component.tools] });
 
 /** Mounts every element that matches `selector`, now and later. Returns a function that unmounts them all and stops. */
-export function registerComponent(type: string, selector: string, mount: Mount): () => void {
+export function registerComponent<Selector extends string>(
+  type: string,
+  selector: Selector,
+  mount: Mount<Selected<Selector>>,
+): () => void {
   if (typeof type !== 'string' || !/^[\w.-]+$/.test(type)) {
     throw new TypeError(`The component type "${type}" may have only letters, digits, "_", "." and "-".`);
   }
@@ -59,7 +66,7 @@ export function registerComponent(type: string, selector: string, mount: Mount):
   if (typeof mount !== 'function') throw new TypeError(`The component type "${type}" has no mount function.`);
   // A bad selector throws here, at its author, and not in a later scan.
   document.documentElement.matches(selector);
-  const kind: Kind = { selector, mount, instances: new Map() };
+  const kind: Kind = { selector, mount: mount as Mount, instances: new Map() };
   kinds.set(type, kind);
   stopWatching ??= watchDocument(scan);
   if (document.readyState === 'loading') document.addEventListener('DOMContentLoaded', scan);
