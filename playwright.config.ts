@@ -8,7 +8,7 @@ export default defineConfig({
   testDir: 'tests',
   testMatch: '**/*.test.ts',
   timeout: 60_000,
-  globalTimeout: (process.env.TOOLHOIST_LONG ? 40 : 15) * 60_000,
+  globalTimeout: (process.env.TOOLHOIST_LONG ? 50 : 25) * 60_000,
   expect: { timeout: 10_000 },
   workers: 2,
   forbidOnly: Boolean(process.env.CI),

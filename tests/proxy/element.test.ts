@@ -34,7 +34,11 @@ test('the element lifts tools while it is in the page, and follows its attribute
 });
 
 test('by default the frame can neither register natively nor navigate the top page', async ({ stage, web, page }) => {
-  const url = web.sitePage(undefined, { on: web.host, hosts: false, body: '<form toolname="native" tooldescription="d"></form>' });
+  const url = web.sitePage(undefined, {
+    on: web.host,
+    hosts: false,
+    body: '<form toolname="native" tooldescription="d"></form>',
+  });
   await page.goto(web.topPage(`${DEFINE}</head><toolhoist-frame src="${url}"></toolhoist-frame>`));
   await page.evaluate(async () => (await document.querySelector('toolhoist-frame').proxy).settled());
   expect(await page.evaluate(() => document.modelContext.getTools())).toEqual([]);

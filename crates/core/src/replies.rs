@@ -4,7 +4,7 @@ use crate::step::Call;
 use crate::wire::Reply;
 use crate::{CallError, Caller, Details, FailureCode, Kind, Outcome, PageValue, limits};
 
-/// How many times longer JSON can be once the top page has written it again, as `1e20` is.
+/// The most bytes that one character of JSON can be once the top page has written it again, as in `1e20`.
 const MOST_GROWTH: usize = 6;
 
 pub(crate) const PAGE_LEFT: &str = "The tool's page left before it answered.";
@@ -32,7 +32,7 @@ pub(crate) fn read<V: PageValue>(reply: Reply<V>, call: &Call<V>) -> Result<V, C
         },
         Reply::Json { text } => {
             let value = text.parse().ok_or_else(unserializable)?;
-            let may_outgrow_limit = text.is_longer_than(limits::PAYLOAD_BYTES / MOST_GROWTH);
+            let may_outgrow_limit = text.length() > limits::PAYLOAD_BYTES / MOST_GROWTH;
             if may_outgrow_limit && value.stringify().ok_or_else(unserializable)?.is_longer_than(limits::PAYLOAD_BYTES)
             {
                 return Err(too_large());
