@@ -45,7 +45,7 @@ test('toolhoist check: the tour of WordPress', async () => {
       ['--plugin, three examples', await timeCommand(examples, /^Passed: no findings.* 15 pages/)],
       [
         '--plugin, the faulty one',
-        await timeCommand(['--plugin', fromRoot('fixtures/faulty-plugin')], /^Failed: 15 e/),
+        await timeCommand(['--plugin', fromRoot('fixtures/faulty-plugin')], /^Failed: 16 e/),
       ],
       ['--url, under php -S', await timeCommand(['--url', site.url], /^Failed: 1 error.* 11 pages/, ADMIN)],
     ];

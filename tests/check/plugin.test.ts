@@ -25,6 +25,7 @@ test('the tour catches each planted fault by name, in every report', async ({ pa
     'reserved_name playground_execute_php',
     'name_taken count_orders',
     'too_large huge_description',
+    'form_tool subscribe_form',
     'name_collision cart.add,cart-add',
     'invalid_schema bad_schema',
     'page_error',
@@ -35,7 +36,6 @@ test('the tour catches each planted fault by name, in every report', async ({ pa
     'repaired_schema php_schema',
     'legacy_api',
     'legacy_api',
-    'form_tool subscribe_form',
     expect.stringMatching(/^over_budget (report_\d+,)+report_12$/),
     'late_registration arrives_late',
     'flapping_registration comes_and_goes',
@@ -81,7 +81,7 @@ test('the tour catches each planted fault by name, in every report', async ({ pa
     },
     readFileSync(junit, 'utf8'),
   );
-  expect(failures).toEqual(['15', 15]);
+  expect(failures).toEqual(['16', 16]);
 });
 
 test("following each error's remedy clears it, and the tools arrive", async () => {
@@ -99,6 +99,7 @@ test("following each error's remedy clears it, and the tools arrive", async () =
     ['framed.js', "'count_orders'", "'count_comments'"],
     ['descriptors.js', "orders: '3'", 'orders: 3'],
     ['descriptors.js', '50_000', '50'],
+    ['faulty-plugin.php', '"subscribe_form"', '"subscribe_form" tooldescription="Subscribes."'],
     ['descriptors.js', "'cart.add'", "'cart_put'"],
     ['descriptors.js', ', required: true } }', " } }, required: ['id']"],
   ];
@@ -110,7 +111,8 @@ test("following each error's remedy clears it, and the tools arrive", async () =
   expect(result.findings.filter(({ severity }) => severity === 'error')).toEqual([]);
   const arrived = result.pages.flatMap(({ tools }) => Object.keys(tools).filter((name) => tools[name] === 'mirrored'));
   const mended = `faulty__not-in-rest faulty__misspelt-option faulty__unknown-category faulty__under-score faulty__for-nobody
-    never_framed old_style rival shop_list-products handler_not_execute execute_php count_comments huge_description cart_put`;
+    never_framed old_style rival shop_list-products handler_not_execute execute_php count_comments huge_description cart_put
+    subscribe_form`;
   expect(arrived).toEqual(expect.arrayContaining(mended.split(/\s+/)));
   expect(result.code).toBe(0);
 });

@@ -57,6 +57,7 @@ codes! {
     TooLarge: Error, "";
     OverLimit: Error, "";
     HostRefused: Error, "";
+    FormTool: Error, "";
     NotListed: Error, "Register the tool on a top-level page of this browser to see why it is left out.";
     NameCollision: Error, "Rename them so that their first 64 characters differ by more than case, \".\" or \"-\".";
     InvalidSchema: Error, "Make it valid JSON Schema 2020-12, or name its draft in \"$schema\". An inputSchema has \
@@ -80,7 +81,6 @@ codes! {
     RepairedSchema: Warning, "Correct it at the source, since only this proxy repairs it. In PHP, write an empty \
         object as new stdClass(), and give the root \"type\" => \"object\".";
     LegacyApi: Warning, "";
-    FormTool: Warning, "";
     UnreachedFrame: Warning, "";
     OverBudget: Warning, "Offer fewer tools on each page, shorten descriptions and schemas, and register the most \
         useful tools first.";

@@ -43,9 +43,9 @@ fn each_record_of_a_fault_is_a_finding_and_errors_come_first() {
         "too_large a /",
         "over_limit a /",
         "host_refused a /",
+        "form_tool f /",
         "repaired_schema p /",
         "legacy_api  /",
-        "form_tool f /",
         "unreached_frame  /",
         "over_budget g /",
     ];

@@ -47,12 +47,12 @@ signup     □         ·
 2 /shop/
 ● reached the agent   □ form that is no tool
 
-warning form_tool: signup
+error form_tool: signup
   A <form toolname> did not become a tool.
   On:  /
   Fix: Register it.
 
-Failed: 1 failed step, 1 warning. 2 tools on 2 pages in 5.2 s.
+Failed: 1 failed step, 1 error. 2 tools on 2 pages in 5.2 s.
 ";
     assert_eq!(renderings(&report)[0], expected);
 }
