@@ -7,6 +7,7 @@ process.env.TOOLHOIST_CACHE ??= fileURLToPath(new URL('.cache/downloads', import
 export default defineConfig({
   testDir: 'tests',
   testMatch: '**/*.test.ts',
+  grepInvert: process.env.TOOLHOIST_LONG ? undefined : /@long/,
   timeout: 60_000,
   globalTimeout: (process.env.TOOLHOIST_LONG ? 50 : 25) * 60_000,
   expect: { timeout: 10_000 },

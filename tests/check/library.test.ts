@@ -107,14 +107,13 @@ const BREAKAGES: [mistake: string, edit: Edit, code: string, cause: RegExp][] = 
 ];
 
 for (const [mistake, edit, code, cause] of BREAKAGES) {
-  test(`the example fails with the true cause when ${mistake}`, async () => {
+  // The others show on any page, and a tour takes several times as long.
+  const needsTour = !['ability_missing', 'map_broken'].includes(code);
+  test(`the example fails with the true cause when ${mistake}`, { tag: needsTour ? '@long' : [] }, async () => {
     const args = ['--plugin', edited(inExample('library'), [edit]), ...SITE.slice(2)];
     // Only the map can tell that these two were not meant.
     const needsMap = ['not_seen', 'map_broken'].includes(code);
-    // These show on any page, and a tour takes several times as long.
-    const short = ['ability_missing', 'map_broken'].includes(code)
-      ? [scenario({ login: true }, { goto: '/wp-admin/' })]
-      : [];
+    const short = needsTour ? [] : [scenario({ login: true }, { goto: '/wp-admin/' })];
     const result = await report([...short, ...args, ...(needsMap ? ['--map', administratorsMap()] : [])]);
     const errors = result.findings.filter(({ severity }) => severity === 'error').map(({ code }) => code);
     expect(new Set(errors), result.text).toEqual(new Set([needsMap ? 'map_broken' : code]));

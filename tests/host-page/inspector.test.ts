@@ -120,7 +120,7 @@ test('a tool shows its status, reason, remedy, hints, schema and page', async ()
 
   await choose('echo');
   await expect(region('Selected tool')).toContainText(/mirrored.*readOnlyHint/);
-  await page.getByText('Input schema').click();
+  await page.getByText('Input schema', { exact: true }).click();
   expect(JSON.parse(await region('Selected tool').locator('details pre').innerText()).required).toEqual(['word']);
 
   await button(/^Findings/).click();
@@ -337,7 +337,7 @@ test('with 1,000 tools and 10,000 records, all can be reached and few are drawn'
   await expect(page.getByRole('meter', { name: 'Top-page tools' })).toHaveJSProperty('value', 80);
 
   await page.getByRole('listbox').press('End');
-  await expect(option('many_999')).toBeInViewport();
+  await expect(option('playground_request')).toBeInViewport();
   await option('many_999').click();
   await expect(region('Selected tool')).toContainText(/gateway.*over_budget/);
   await button('Call').click();

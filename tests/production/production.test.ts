@@ -102,7 +102,7 @@ test("a page cache never gives one user's tools or nonce to another", async ({ e
     seen.push({
       nonce,
       cache: (await served).headers()['x-cache'],
-      tools: await wp.names(/for-|read/),
+      tools: await wp.names(/probe__(for-|read)/),
       reader: user === 'visitor' ? undefined : (await wp.call('probe__read')).user,
     });
     await page.close();

@@ -2,12 +2,16 @@
 
 import { expect, script, test } from '../support/stage.js';
 
-/** Offers a tool, and keeps every message that reaches its window. */
-const spy = () => {
+/** Keeps every message that reaches its window. It must come first, since the guest keeps the handshake from the page. */
+const first = script(() => {
   window.heard = [];
   addEventListener('message', ({ data, ports }) => heard.push(`${JSON.parse(data).type} ${ports.length}`));
-  tool('offered', () => (window.ran = true));
-};
+  window.token = new Promise((resolve) =>
+    addEventListener('message', ({ data }) => data.includes('invite') && resolve(JSON.parse(data).proxy)),
+  );
+});
+
+const spy = () => tool('offered', () => (window.ran = true));
 
 /** Says hello as a guest would, with no regard for being invited, and gives the port. */
 const forger = () => {
@@ -25,9 +29,6 @@ const forger = () => {
     }) => type === 'ping' && port1.postMessage([{ type: 'pong', serial }]);
     return port1;
   };
-  window.token = new Promise((resolve) =>
-    addEventListener('message', ({ data }) => data.includes('invite') && resolve(JSON.parse(data).proxy)),
-  );
 };
 
 for (const isLetIn of [true, false]) {
@@ -35,7 +36,7 @@ for (const isLetIn of [true, false]) {
   const offered = isLetIn ? ['offered'] : [];
 
   test(`a frame whose origin is ${isLetIn ? '' : 'not '}listed ${verdict}`, async ({ stage, web }) => {
-    const foreign = web.sitePage(spy, { on: web.foreign });
+    const foreign = web.sitePage(spy, { first, on: web.foreign });
     const site = web.sitePage(() => tool('site'), { body: `<iframe src="${foreign}"></iframe>` });
     await stage.open(site, isLetIn ? { origins: [web.site.url, web.foreign.url] } : {});
     await stage.expectTop([...offered, 'site']);
@@ -82,7 +83,7 @@ for (const isLetIn of [true, false]) {
     page,
   }) => {
     const sibling = web.sitePage(undefined, { on: web.host, hosts: false });
-    await stage.open(web.sitePage(spy));
+    await stage.open(web.sitePage(spy, { first }));
     await page.evaluate((url) => new Promise((resolve) => (addFrame(url).onload = resolve)), sibling);
     const inviter = isLetIn ? page : stage.frame(sibling);
     await inviter.evaluate(() => {
@@ -100,7 +101,7 @@ for (const isLetIn of [true, false]) {
     page,
   }) => {
     const other = web.sitePage(forger, { hosts: false });
-    const site = web.sitePage(forger, { body: isLetIn ? `<iframe src="${other}"></iframe>` : '' });
+    const site = web.sitePage(forger, { first, body: isLetIn ? `<iframe src="${other}"></iframe>` : '' });
     await stage.open(site);
     if (!isLetIn) await page.evaluate((url) => new Promise((resolve) => (addFrame(url).onload = resolve)), other);
     const arrived = page.evaluate(
@@ -113,7 +114,7 @@ for (const isLetIn of [true, false]) {
   });
 
   test(`a guest of ${isLetIn ? 'this' : 'another'} wire version ${verdict}`, async ({ stage, web }) => {
-    const site = web.sitePage(forger);
+    const site = web.sitePage(forger, { first });
     await stage.open(site);
     await stage.frame(site).evaluate(async (version) => void forge(top, await token, version), isLetIn ? 2 : 3);
     await expect.poll(() => stage.records('refused')).toMatchObject(isLetIn ? [] : [{ reason: 'version_mismatch' }]);
@@ -137,7 +138,7 @@ for (const isLetIn of [true, false]) {
 }
 
 test('of two frames of one origin, only the attached one is listed and called', async ({ stage, web, page }) => {
-  const [attached, other] = [web.sitePage(spy), web.sitePage(spy)];
+  const [attached, other] = [web.sitePage(spy), web.sitePage(spy, { first })];
   await stage.open(attached);
   await page.evaluate((url) => new Promise((resolve) => (addFrame(url).onload = resolve)), other);
   await stage.settled();
@@ -149,7 +150,7 @@ test('of two frames of one origin, only the attached one is listed and called', 
 
 test('malformed messages of every kind leave the proxy working', async ({ stage, web, page }) => {
   const inner = web.sitePage(forger, { hosts: false });
-  const site = web.sitePage(forger, { body: `<script>tool('honest')</script><iframe src="${inner}"></iframe>` });
+  const site = web.sitePage(forger, { first, body: `<script>tool('honest')</script><iframe src="${inner}"></iframe>` });
   await stage.open(site, { recordPayloads: true });
   await stage.frame(inner).evaluate(
     async (token) => {

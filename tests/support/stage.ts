@@ -33,6 +33,8 @@ export interface PageOptions {
   on?: Origin;
   /** `false` leaves the guest out, and `null` its `data-hosts`. */
   hosts?: string | null | false;
+  /** Markup that comes before the guest. */
+  first?: string;
   head?: string;
   body?: string;
   path?: string;
@@ -61,12 +63,12 @@ export class Web {
   /** The URL of a page with the guest, which runs `code` in its head. */
   sitePage(
     code?: unknown,
-    { on = this.site, hosts = this.host.url, head = '', body = '', argument, ...rest }: PageOptions = {},
+    { on = this.site, hosts = this.host.url, first = '', head = '', body = '', argument, ...rest }: PageOptions = {},
   ): string {
     const guest =
       hosts === false ? '' : `<script src="/dist/guest.js"${hosts === null ? '' : ` data-hosts="${hosts}"`}></script>`;
     return on.serve(
-      `<!doctype html><head>${guest}${head}${PAGE_HELPERS}${script(code, argument)}</head><body>${body}`,
+      `<!doctype html><head>${first}${guest}${head}${PAGE_HELPERS}${script(code, argument)}</head><body>${body}`,
       rest,
     );
   }
