@@ -106,7 +106,7 @@ fn site_text_stays_text_in_every_format() {
     assert!(terminal.contains(r"\u{1b}[2J"));
     assert!(!html.contains("<script") && html.contains("&lt;script&gt;"));
     assert!(!elements(&junit).contains(&"script".into()));
-    assert_eq!(elements(&junit).iter().filter(|name| *name == "failure").count(), 2);
+    assert_eq!(elements(&junit).iter().filter(|name| *name == "failure").count(), 3);
 }
 
 #[test]
