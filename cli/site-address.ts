@@ -7,6 +7,10 @@ export const ADDRESS_OPTIONS = { url: { type: 'string' }, 'storage-state': { typ
 
 type Values = { url?: string; 'storage-state'?: string };
 
+export function accountIn({ TOOLHOIST_USER: user, TOOLHOIST_PASSWORD: password }: NodeJS.ProcessEnv) {
+  return user && password ? { user, password } : undefined;
+}
+
 /** From what `parseArgs` made of the command line. In the sandbox there is no `url`, and `user` may name who logs in. */
 export function siteAddress(values: Values, env: NodeJS.ProcessEnv) {
   const { url, 'storage-state': storageState } = values;
@@ -23,5 +27,5 @@ export function siteAddress(values: Values, env: NodeJS.ProcessEnv) {
   if (storageState === undefined && !user !== !password) {
     throw new Error('Set both TOOLHOIST_USER and TOOLHOIST_PASSWORD, or neither.');
   }
-  return { url, storageState, account: user && password ? { user, password } : undefined };
+  return { url, storageState, account: accountIn(env) };
 }

@@ -18,6 +18,7 @@ import { startSandbox } from '../serve.js';
 import { LOCAL_SITE_FLAG } from '../session/browser.js';
 import { openInSandbox, openOnSite } from '../session/index.js';
 import { seemsLocal } from '../session/running-site.js';
+import { accountIn } from '../site-address.js';
 import { say } from '../terminal.js';
 import { checkWasm, TestSite } from './site.js';
 import type { Site, ToolhoistOptions } from './types.js';
@@ -96,8 +97,7 @@ export const test: Test = base.extend<{ site: Site }, WorkerOptions & { toolhois
       const lent = { page: page as Page };
       const open = async () => {
         if (toolhoist.url === undefined) return openInSandbox(toolhoistServer as Served, lent);
-        const { TOOLHOIST_USER: user, TOOLHOIST_PASSWORD: password } = process.env;
-        const { url, account = user && password ? { user, password } : undefined, storageState } = toolhoist;
+        const { url, account = accountIn(process.env), storageState } = toolhoist;
         return openOnSite({ url, account, storageState: storageState && located(storageState, info) }, lent);
       };
       const site = new TestSite(await open());

@@ -9,7 +9,7 @@ import { expect, test } from '@playwright/test';
 import { file, fromRoot, offlineEnvironment } from '../check/command.js';
 import { type Agent, connect, mcpCommand } from '../mcp/agent.js';
 import { faultyLibrary, PIXEL, REQUESTS, TASKS } from '../mcp/tasks.js';
-import { withWebMcp } from '../support/browser.js';
+import { devtoolsMcpCommand } from '../support/devtools-mcp.js';
 import { Origin } from '../support/web.js';
 import { figure, printTable, withSpread } from './support/figures.js';
 
@@ -63,17 +63,7 @@ test('six jobs: chrome-devtools-mcp on toolhoist serve', async () => {
   const cli = join(process.env.TOOLHOIST_BASELINE ?? fromRoot(''), 'dist/cli.js');
   const server = spawn(process.execPath, [cli, 'serve', '--plugin', plugin.folder, '--port', '0']);
   const [url] = /http:\S+/.exec(String(await once(server.stdout, 'data')));
-  const flags = [...withWebMcp.args, ...(process.getuid?.() === 0 ? ['--no-sandbox'] : [])];
-  const agent = await connect({
-    ...mcpCommand([]),
-    command: fromRoot('node_modules/.bin/chrome-devtools-mcp'),
-    args: [
-      ...['--headless', '--isolated', '--categoryExperimentalWebmcp', '--no-usage-statistics', '--no-performance-crux'],
-      `--executablePath=${withWebMcp.executablePath}`,
-      ...flags.map((flag) => `--chromeArg=${flag}`),
-    ],
-    env: { ...offlineEnvironment(), CHROME_DEVTOOLS_MCP_NO_UPDATE_CHECKS: '1' },
-  });
+  const agent = await connect({ ...mcpCommand([]), ...devtoolsMcpCommand(offlineEnvironment()) });
   const use = async (name: string, input = {}) => (await agent.call(name, { pageId: 1, ...input })).text;
   const call = (toolName: string, input: object) =>
     use('execute_webmcp_tool', { toolName, input: JSON.stringify(input) });

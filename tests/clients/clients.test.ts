@@ -1,9 +1,8 @@
 // Clients that this project did not write, against real WordPress on another origin than the host.
 
-import { fileURLToPath } from 'node:url';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
-import { withWebMcp } from '../support/browser.js';
+import { devtoolsMcpCommand } from '../support/devtools-mcp.js';
 import { expect, test } from '../support/stage.js';
 import { type Site, startWordPress } from '../wordpress/site.js';
 
@@ -86,26 +85,8 @@ test("Playwright's page.webmcp", async ({ page, web }) => {
 
 test('an MCP client through chrome-devtools-mcp', async ({ web }) => {
   test.setTimeout(120_000);
-  const chromeFlags = [...withWebMcp.args, ...(process.getuid?.() === 0 ? ['--no-sandbox'] : [])];
   const client = new Client({ name: 'toolhoist-tests', version: '0' });
-  await client.connect(
-    new StdioClientTransport({
-      command: fileURLToPath(new URL('../../node_modules/.bin/chrome-devtools-mcp', import.meta.url)),
-      args: [
-        ...[
-          '--headless',
-          '--isolated',
-          '--categoryExperimentalWebmcp',
-          '--no-usage-statistics',
-          '--no-performance-crux',
-        ],
-        `--executablePath=${withWebMcp.executablePath}`,
-        ...chromeFlags.map((flag) => `--chromeArg=${flag}`),
-      ],
-      env: { ...process.env, CHROME_DEVTOOLS_MCP_NO_UPDATE_CHECKS: '1' },
-      stderr: 'ignore',
-    }),
-  );
+  await client.connect(new StdioClientTransport({ ...devtoolsMcpCommand(process.env), stderr: 'ignore' }));
   const use = async (name, given = {}) =>
     (await client.callTool({ name, arguments: { pageId: 1, ...given } })).content[0].text;
   const agent: Agent = {
