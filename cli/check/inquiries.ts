@@ -12,12 +12,12 @@ export interface Inquiries {
   readAccount(): Promise<Partial<Account>>;
 }
 
-export function inSandbox(site: SandboxSite): Inquiries {
+/** The inspector runs this in a browser. */
+export function inSandbox(site: Pick<SandboxSite, 'plugins' | 'runScript'>): Inquiries {
   const { plugins } = site;
   const ask = async (script: string, input: unknown) => {
-    const output = await site.runScript(
-      script.replace('%INPUT%', Buffer.from(JSON.stringify(input)).toString('base64')),
-    );
+    const bytes = String.fromCharCode(...new TextEncoder().encode(JSON.stringify(input)));
+    const output = await site.runScript(script.replace('%INPUT%', btoa(bytes)));
     // A plugin may print something of its own, before or after.
     const answer = output.split('\n').findLast((line) => line.startsWith('{"toolhoist":'));
     if (!answer) throw new Error('WordPress stopped before it could answer. Does a plugin call exit() as it loads?');

@@ -53,9 +53,14 @@ export class Frame {
 
   /**
    * `slot` tells apart the sandboxes of one page. `report` is told whether a navigation has ended. `onZipDrag` lets
-   * the top page catch a plugin dragged here.
+   * the top page catch a plugin dragged here. `firstScript` runs in every page, ahead of the page's own.
    */
-  async start(slot: string, report: (position: Position, arrived: boolean) => void, onZipDrag: () => void) {
+  async start(
+    slot: string,
+    report: (position: Position, arrived: boolean) => void,
+    onZipDrag: () => void,
+    firstScript?: string,
+  ) {
     this.#tab = await Tab.claim(FOLDER_URL, slot);
     const { siteUrl, keptUrl, lastPath, isRemembered } = this.#tab;
     this.#onZipDrag = onZipDrag;
@@ -68,7 +73,8 @@ export class Frame {
       if (this.#isolated || data.toolhoistPosition.cause === 'opened') this.#isolated = data.toolhoistPosition;
       this.#follow(data.toolhoistPosition);
     });
-    const setup: Setup = { manifest: this.#manifest, folderUrl: FOLDER_URL, siteUrl, keptUrl, isRemembered };
+    const manifest = this.#manifest;
+    const setup: Setup = { manifest, folderUrl: FOLDER_URL, siteUrl, keptUrl, isRemembered, firstScript };
     this.#worker.postMessage(setup, [this.#sitePort]);
     return { siteUrl, lastPath, map: this.#manifest.map };
   }

@@ -28,6 +28,14 @@ add_action( 'wp_dashboard_setup', static fn () => remove_meta_box( 'dashboard_pr
 remove_action( 'wp_head', 'print_emoji_detection_script', 7 );
 add_action( 'admin_init', static fn () => remove_action( 'admin_print_scripts', 'print_emoji_detection_script' ) );
 
+// The sandbox follows what is done on the Plugins screen.
+add_action(
+	'update_option_active_plugins',
+	static fn ( mixed $old, mixed $active ) => headers_sent() || header( 'Toolhoist-Active-Plugins: ' . wp_json_encode( array_values( (array) $active ) ) ),
+	10,
+	2
+);
+
 // WordPress cannot tell that this server sends unknown paths to index.php.
 add_filter( 'got_url_rewrite', '__return_true' );
 

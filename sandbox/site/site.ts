@@ -26,6 +26,8 @@ export interface Setup {
   keptUrl?: string;
   /** Whether the tab will know its site again. */
   isRemembered: boolean;
+  /** The host's own script for every page. */
+  firstScript?: string;
 }
 
 export type SiteEvent =
@@ -33,6 +35,8 @@ export type SiteEvent =
   | { type: 'state'; changes: Partial<Pick<State, 'versions' | 'landingPage' | 'user' | 'notice'>> }
   | { type: 'plugins'; names: Record<string, string>; problems: Problem[] }
   | { type: 'log'; entries: Complaint[] }
+  /** PHP began or ended a run. `url` is absent for what is not a request. */
+  | { type: 'php'; isRunning: boolean; url?: string }
   /** A navigation was answered with a download or no content, so no page will load. */
   | { type: 'stayed' };
 
@@ -74,6 +78,7 @@ export class Site {
     emit({ type: 'progress', stage: 'start' });
     this.#pageScript = pageScript;
     this.#wordpress = new WordPress(runtime, new URL(siteUrl), (entries) => emit({ type: 'log', entries }));
+    this.#wordpress.onRun = (isRunning, url) => emit({ type: 'php', isRunning, url });
     this.#server = new Server(this.#wordpress, manifest.packed);
     this.#session = new Session(this.#wordpress, (user) => emit({ type: 'state', changes: { user } }));
     this.#session.onScriptCookie = () => this.#inTurn(async () => {});
@@ -222,6 +227,7 @@ export class Site {
       response = await this.#inTurn(() =>
         this.#session.exchange(request, (cookie) => this.#server.run(route, request, cookie)),
       );
+      this.#followPluginsScreen(response);
       // Whoever is told that a change was made may reload at once.
       if (request.method !== 'GET') await this.#keeper.saved;
     }
@@ -232,7 +238,22 @@ export class Site {
     if (isDownload || response.status === 204) this.#emit({ type: 'stayed' });
     if (isDownload) return response;
     const cookies = encodeURIComponent(JSON.stringify(forPages(this.#session.cookies)));
-    return withScript(response, `<script data-cookies="${cookies}">${this.#pageScript}</script>`);
+    const { firstScript } = this.#setup;
+    const hostTag = firstScript ? `<script>${firstScript}</script>` : '';
+    return withScript(response, `<script data-cookies="${cookies}">${this.#pageScript}</script>${hostTag}`);
+  }
+
+  /** The must-use plugin names the active plugins in the answer to a request that changed them. */
+  #followPluginsScreen({ headers }: SiteResponse): void {
+    const [, list] = headers.find(([name]) => name === 'toolhoist-active-plugins') ?? [];
+    if (list === undefined) return;
+    const active: string[] = JSON.parse(list);
+    for (const known of Object.values(this.#facts.plugins)) {
+      if (active.includes(`${known.slug}/${known.main}`)) Object.assign(known, { isOff: false, failure: undefined });
+      else if (!known.failure) known.isOff = true;
+    }
+    this.#announcePlugins();
+    this.#inTurn(async () => {});
   }
 
   /** There is one PHP process. The site is saved between turns, when it is whole. */

@@ -36,6 +36,9 @@ export function configurationLayer(software: Layer): Layer {
 }
 
 export class WordPress {
+  /** PHP cannot be interrupted, so a run that never ends can only be noticed from outside. */
+  onRun = (_isRunning: boolean, _url?: string) => {};
+
   /** `url` ends in a slash. */
   constructor(
     readonly runtime: Runtime,
@@ -56,6 +59,7 @@ export class WordPress {
     const diverted = this.#debugLog().length;
     let response: PHPResponse;
     let complaints: Complaint[];
+    this.onRun(true, url);
     try {
       php.chdir(options.scriptPath ? parentOf(options.scriptPath) : DOCUMENT_ROOT);
       const streamed = await php.runStream({
@@ -80,6 +84,7 @@ export class WordPress {
       response = library.PHPResponse.forHttpCode(500);
       complaints = [{ level: 'fatal', message: `PHP crashed: ${(error as Error)?.message}`, url }];
     }
+    this.onRun(false, url);
     if (complaints.length > 0) this.onLog(complaints);
     return { response, fatal: describeFatal(complaints) };
   }
