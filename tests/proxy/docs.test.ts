@@ -1,11 +1,11 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { bundleReact } from '../support/bundle.js';
 import { servePlayground } from '../support/playground/index.js';
 import { snippet } from '../support/snippets.js';
-import { expect, test } from '../support/stage.js';
+import { expect, importMap, test } from '../support/stage.js';
 
 const ROOT = new URL('../../', import.meta.url);
 const read = (file: string | URL) => readFileSync(new URL(file, ROOT), 'utf8');
-const IMPORT_MAP = '<script type="importmap">{ "imports": { "toolhoist": "/dist/toolhoist.js" } }</script>';
 
 /** A site made of the manual's guest tag and its example tool. */
 function documentedSite(web): string {
@@ -18,7 +18,7 @@ test('the guest tag, the example tool and the API example work together', async 
   const logged = page.waitForEvent('console', (message) => message.type() === 'log');
   await page.goto(
     web.host.serve(
-      `${IMPORT_MAP}<iframe src="${documentedSite(web)}"></iframe><script type="module">${snippet('docs/api.md', 'import')}</script>`,
+      `${importMap()}<iframe src="${documentedSite(web)}"></iframe><script type="module">${snippet('docs/api.md', 'import')}</script>`,
     ),
   );
   expect((await logged).text()).toBe('Hello, Ada');
@@ -49,9 +49,43 @@ test("the agent's example navigates", async ({ page, web }) => {
   expect(JSON.stringify(await example(page, hostPageUrl))).toContain('admin');
 });
 
+for (const [component, marker, name] of [
+  ['Site', 'useEffect', 'greet'],
+  ['Shop', 'toolhoist/react', 'shop_greet'],
+]) {
+  test(`the React component ${component} has the site's tools while it is mounted`, async ({ stage, page, web }) => {
+    const site = documentedSite(web);
+    const content = await bundleReact(`${snippet('docs/embedding.md', marker).replace('https://site.example', site)}
+      import { StrictMode } from 'react';
+      import { createRoot } from 'react-dom/client';
+      window.root = createRoot(document.body.appendChild(document.createElement('div')));
+      root.render(<StrictMode><${component} src="${site}" /></StrictMode>);`);
+    await stage.openTop(importMap());
+    await page.addScriptTag({ type: 'module', content });
+    await stage.expectTop([name]);
+    expect(await stage.agentCall(name, { name: 'Ada' })).toBe('Hello, Ada');
+    await page.evaluate(() => root.unmount());
+    await stage.expectTop([]);
+  });
+}
+
+test('the example form waits for the person, and its handler answers the agent', async ({ stage, web }) => {
+  const url = web.sitePage(undefined, {
+    body: `${snippet('docs/forms.md', 'toolname="subscribe"')}<script>
+      const [form] = document.forms;
+      const save = async (data) => ({ saved: data.get('email') });
+      ${snippet('docs/forms.md', 'addEventListener')}</script>`,
+  });
+  await stage.open(url);
+  const result = stage.agentJson('subscribe', { email: 'reader@site.example' });
+  await expect(stage.frame(url).getByLabel('Email')).toHaveValue('reader@site.example');
+  await stage.frame(url).getByRole('button').click();
+  expect(await result).toEqual({ saved: 'reader@site.example' });
+});
+
 test('the Playground example lifts its tools', async ({ stage, page, web }) => {
   const playground = await servePlayground(web);
-  await stage.openTop(IMPORT_MAP + playground.head);
+  await stage.openTop(importMap() + playground.head);
   await page.evaluate(
     (url) => connectPlayground(addFrame(url)),
     playground.remotePage(playground.sitePage(() => tool('lifted'))),

@@ -29,6 +29,12 @@ const AGENT_HELPERS = `<script>
 export const script = (code: unknown, argument?: unknown) =>
   code ? `<script>(${code})(${JSON.stringify(argument)?.replaceAll('<', '\\u003c') ?? ''})</script>` : '';
 
+/** Lets a page import the package by name, as the manual does. */
+export const importMap = (more: Record<string, string> = {}) => {
+  const imports = { toolhoist: '/dist/toolhoist.js', 'toolhoist/element': '/dist/element.js', ...more };
+  return `<script type="importmap">${JSON.stringify({ imports })}</script>`;
+};
+
 export interface PageOptions {
   on?: Origin;
   /** `false` leaves the guest out, and `null` its `data-hosts`. */
