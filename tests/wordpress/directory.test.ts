@@ -25,6 +25,12 @@ test("the directory's zip has a readme that agrees with the plugin, its source, 
   expect(readme.split('\n\n')[1].length).toBeLessThanOrEqual(150);
   expect(Object.keys(files)).toContain('toolhoist/source/wordpress/src/client/index.ts');
 
+  // Two more things that Plugin Check reports as errors.
+  for (const name of Object.keys(files).filter((name) => name.endsWith('.php'))) {
+    expect(strFromU8(files[name]), name).not.toMatch(/https?:\/\/(localhost|127\.0\.0\.1)/);
+    expect(strFromU8(files[name]), name).toMatch(/defined\( '(ABSPATH|WP_UNINSTALL_PLUGIN)' \)/);
+  }
+
   expect(headers).not.toHaveProperty('Update URI');
   const installed = unzipSync(read('dist/toolhoist-wordpress.zip'))['toolhoist/toolhoist.php'];
   expect(headersOf(strFromU8(installed))['Update URI']).toBe('false');

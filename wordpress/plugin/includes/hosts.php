@@ -136,7 +136,7 @@ function fits_policy( string $origin ): bool {
 function host_problems( array $entries ): array {
 	$problem = fn ( string $entry ): ?string => match ( true ) {
 		/* translators: %s: An entry in the list of allowed hosts. */
-		null === origin( $entry ) => sprintf( __( '“%s” is not an origin, so it is not allowed. Write it like https://host.example or http://localhost:8080, in lower case, with no path and no wildcard.', 'toolhoist' ), $entry ),
+		null === origin( $entry ) => sprintf( __( '“%s” is not an origin, so it is not allowed. Write it like https://host.example or http://host.example:8080, in lower case, with no path and no wildcard.', 'toolhoist' ), $entry ),
 		/* translators: %s: An entry in the list of allowed hosts. */
 		! fits_policy( origin( $entry ) ) => sprintf( __( '“%s” can embed only the front end. Browsers take no underscore and no IPv6 address in the header that lets a host frame wp-admin and the login page. Give that host a name of letters, digits and dashes.', 'toolhoist' ), $entry ),
 		default => null,
