@@ -67,7 +67,10 @@ impl<V: PageValue> Pending<V> {
     /// Consumes the call, which therefore cannot settle twice.
     pub fn settle(self, result: Result<V, CallError<V>>, keeps_payloads: bool, journal: &mut Journal<V>) {
         let Call { id, name, input, route, document, .. } = self.call;
-        let error = result.as_ref().err();
+        let failure = match &result {
+            Ok(value) => (value.get_bool("isError") == Some(true)).then_some((FailureCode::ToolError, Outcome::Failed)),
+            Err(error) => Some((error.code, error.outcome)),
+        };
         let preview = || match &result {
             Ok(value) => value.excerpt(limits::EXCERPT).or_else(|| value.stringify()?.excerpt(limits::EXCERPT)),
             Err(error) => Some(error.message.chars().take(limits::EXCERPT).collect()),
@@ -79,8 +82,8 @@ impl<V: PageValue> Pending<V> {
             tool: name,
             route,
             duration_ms: tidy(journal.now() - self.began),
-            error: error.map(|error| error.code),
-            outcome: error.map(|error| error.outcome),
+            error: failure.map(|(code, _)| code),
+            outcome: failure.map(|(_, outcome)| outcome),
             input: keeps_payloads.then(|| input.excerpt(limits::EXCERPT)).flatten(),
             result: keeps_payloads.then(preview).flatten(),
         });

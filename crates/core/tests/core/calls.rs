@@ -30,6 +30,17 @@ fn each_reply_has_its_fate() {
 }
 
 #[test]
+fn a_result_that_calls_itself_an_error_passes_unchanged_and_is_recorded_as_failed() {
+    let (mut page, document) = Page::offering(json!({}), &["a"]);
+    for (is_error, error) in [(json!(true), json!("tool_error")), (json!(false), Value::Null), (json!(1), Value::Null)]
+    {
+        let (call, result) = (page.call("a", json!({})), json!({ "isError": is_error }));
+        page.reply(document, call, json_text(result.to_string()));
+        assert_eq!((&page.results[&call], &page.records("call").pop().unwrap()["error"]), (&result, &error));
+    }
+}
+
+#[test]
 fn bad_input_is_refused_before_anything_runs() {
     let (mut page, _) = Page::offering(json!({}), &["a"]);
     let sized = |bytes: usize| Some(format!("[\"{}\"]", "x".repeat(bytes - 4)));
