@@ -5,7 +5,7 @@ import { onAnyLoad } from './child-frames.js';
 import { formListeners } from './forms/call.js';
 import * as globals from './globals.js';
 import { hosts, tellHosts } from './hosts.js';
-import { onBeforeUnload } from './leaving.js';
+import { mayLeave, onBeforeUnload } from './leaving.js';
 import { Link } from './link.js';
 import { waitForToolsUntil } from './loading.js';
 import { onParsed } from './markup.js';
@@ -39,7 +39,7 @@ export function connect(listedHosts: string[]): void {
   else knock();
 }
 
-/** For a site that can change its mind, as the WordPress plugin does when its settings are saved. */
+/** For the site's own scripts. The WordPress plugin changes the hosts when its settings are saved. */
 export const hostControl = {
   /** The origins of the hosts that are admitted now. */
   hosts: () => [...hosts.values()].map(({ origin }) => origin),
@@ -55,6 +55,8 @@ export const hostControl = {
     }
     knock();
   },
+
+  mayLeave,
 };
 
 const isListed = (origin: string) => listedOrigins.some((listed) => globals.URL.parse(listed)?.origin === origin);
