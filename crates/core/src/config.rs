@@ -5,6 +5,9 @@ use crate::options::{BudgetOptions, Options, must_be, wrong};
 use crate::site::{Site, origin_of};
 use crate::{Budget, ContextKind, Kind, Millis, PageValue};
 
+/// The `format` of a tool map.
+pub const MAP_FORMAT: &str = "toolhoist-map";
+
 /// Browsers fire a longer timer at once.
 const LONGEST_TIMEOUT: Millis = i32::MAX as Millis;
 /// Leaves room for the names of the proxy's own tools.
@@ -82,7 +85,7 @@ fn require(option: &str, is_right: bool) -> Result<(), String> {
 }
 
 fn is_tool_map(map: &impl PageValue) -> bool {
-    map.get_text("format", 16).as_deref() == Some("toolhoist-map")
+    map.get_text("format", 16).as_deref() == Some(MAP_FORMAT)
         && map.get_u32("version") == Some(1)
         && map.get("tools").is_some_and(|tools| tools.kind() == Kind::List)
 }

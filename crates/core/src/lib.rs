@@ -65,7 +65,7 @@ pub mod wire;
 
 pub use budget::{Budget, Usage};
 pub use catalogue::ListedTool;
-pub use config::Config;
+pub use config::{Config, MAP_FORMAT};
 pub use descriptor::Descriptor;
 pub use failure::{CallError, Details, FailedCall, FailureCode, Outcome, TextBlock};
 pub use ids::{CallId, DocumentId, RegistrationId, SlotId, WaitId};
