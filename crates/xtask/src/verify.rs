@@ -29,6 +29,7 @@ pub fn lint(sh: &Shell) -> Result<()> {
 /// Builds, and fetches every program that a test needs.
 pub fn prepare(sh: &Shell) -> Result<()> {
     build::all(sh)?;
+    build_rust_example(sh)?;
     setup::programs(sh, &[CHROMIUM, FIREFOX, PHP, PHPCS, MARIADB, OPENSSL])?;
     setup::web_servers(sh)
 }
@@ -38,7 +39,6 @@ pub fn test(sh: &Shell) -> Result<()> {
     lint(sh)?;
     sizes::enforce(sh)?;
     cmd!(sh, "cargo test --quiet --workspace --exclude xtask").run()?;
-    build_rust_example(sh)?;
     node_tool(sh, "playwright").arg("test").run()?;
     Ok(())
 }
