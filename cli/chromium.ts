@@ -9,6 +9,30 @@ const CHANNELS = ['chrome', 'msedge', 'chromium'];
 
 export const WEBMCP_FLAG = '--enable-features=WebMCP';
 
+/** Chromium reads only its last `--disable-features`, so ours repeats Playwright's. A test compares the two. */
+const DISABLED_BY_PLAYWRIGHT = [
+  'AimEnabled',
+  'AvoidCorsURLLoaderRestartOnRedirect',
+  'AvoidUnnecessaryBeforeUnloadCheckSync',
+  'DestroyProfileOnBrowserClose',
+  'HttpsFirstBalancedModeAutoEnable',
+  'HttpsUpgrades',
+  'LensOverlay',
+  'MediaRouter',
+  'NetworkTimeServiceQuerying',
+  'OptimizationHints',
+  'PaintHolding',
+  'PreconnectToSearch',
+  'SuppressFullscreenFromUnfocusedView',
+  'TcpPortRandomizationWin',
+  'ThirdPartyStoragePartitioning',
+  'msEdgeUpdateLaunchServicesPreferredVersion',
+  'msForceBrowserSignIn',
+];
+
+/** Even when headless, Chromium loads its address bar's menu as a web page for each window, in half a second. */
+export const PLAIN_WINDOW_FLAG = `--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,${DISABLED_BY_PLAYWRIGHT}`;
+
 function onPath(): string | undefined {
   const folders = (process.env.PATH ?? '').split(delimiter);
   return COMMANDS.flatMap((command) => folders.map((folder) => join(folder, command))).find(existsSync);

@@ -1,7 +1,7 @@
 /** Where a session's pages come from: a browser that it starts, or a page that its user lends it. */
 
 import type { Browser, BrowserContextOptions, Page } from 'playwright-core';
-import { findChromium, WEBMCP_FLAG } from '../chromium.js';
+import { findChromium, PLAIN_WINDOW_FLAG, WEBMCP_FLAG } from '../chromium.js';
 import { causeOf, Refusal } from './errors.js';
 
 /**
@@ -28,7 +28,7 @@ async function launch(flags: string[], { headed, onProgress }: Launch): Promise<
   const { chromium } = await import('playwright-core');
   const options = {
     executablePath: findChromium(),
-    args: [WEBMCP_FLAG, ...flags],
+    args: [WEBMCP_FLAG, PLAIN_WINDOW_FLAG, ...flags],
     headless: !headed,
     // What Ctrl+C means is for the session's user to say. Playwright still ends the browser when this process exits.
     handleSIGINT: false,

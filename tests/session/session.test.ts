@@ -2,10 +2,11 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { expect, test } from '@playwright/test';
+import { PLAIN_WINDOW_FLAG } from '../../cli/chromium.js';
 import { LOCAL_SITE_FLAG } from '../../cli/session/browser.js';
 import { type Change, openOnSite } from '../../cli/session/index.js';
 import { loadChecker } from '../../crates/check/js/index.js';
-import { fromRoot } from '../check/command.js';
+import { file, fromRoot } from '../check/command.js';
 import { withWebMcp } from '../support/browser.js';
 import { Origin } from '../support/web.js';
 
@@ -71,6 +72,14 @@ test("with no browser on the PATH, one of Playwright's channels is found", () =>
   const found = node('dist/cli.js', '--which-browser');
   // An installed Chrome or Edge comes before the download.
   expect(found === download || /google|edge/i.test(found), found).toBe(true);
+});
+
+test('the features that Playwright turns off stay off beside ours', async ({ playwright }) => {
+  const executablePath = file('browser', '#!/bin/sh\necho "$@" > "$0.arguments"\n', 0o755);
+  await expect(playwright.chromium.launch({ executablePath, args: [] })).rejects.toThrow();
+  const features = (flags: string) => /--disable-features=(\S+)/.exec(flags)[1].split(',');
+  const theirs = features(readFileSync(`${executablePath}.arguments`, 'utf8'));
+  expect(features(PLAIN_WINDOW_FLAG).filter((name) => !name.startsWith('WebUIOmnibox'))).toEqual(theirs.sort());
 });
 
 test("the proxy's own tools raise no finding", async ({ page }) => {
