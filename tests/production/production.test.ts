@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test as base, expect, type Page } from '@playwright/test';
-import { findChromium, WEBMCP_FLAG } from '../../cli/chromium.js';
+import { findChromium, PLAIN_WINDOW_FLAG, WEBMCP_FLAG } from '../../cli/chromium.js';
 import { ADMIN, file, report, scenario } from '../check/command.js';
 import { connect, mcpCommand } from '../mcp/agent.js';
 import { failure } from '../wordpress/fixtures.js';
@@ -35,7 +35,9 @@ const test = base.extend<Fixtures, { stack: Stack }>({
     expect((await log()).slice(logged), "PHP's log").toBe('');
   },
 });
-test.use({ launchOptions: { executablePath: findChromium(), args: [...BROWSER_FLAGS, WEBMCP_FLAG] } });
+test.use({
+  launchOptions: { executablePath: findChromium(), args: [...BROWSER_FLAGS, WEBMCP_FLAG, PLAIN_WINDOW_FLAG] },
+});
 
 /** Every method that an Ability can have, and REST's. The firewall lets only GET and POST through. */
 async function expectWorking(wp: Embedded, user: string) {
