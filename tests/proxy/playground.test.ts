@@ -111,3 +111,44 @@ test("Playground's own failures are not taken for a failed tool", async ({ stage
   for (const [message, fate] of Object.entries(fates))
     expect(await stage.call('rejects', { message })).toMatchObject(fate);
 });
+
+test('a result reaches the caller as JSON would carry it, up to the limit', async ({ stage, page }) => {
+  await stage.openTop();
+  const fates = await page.evaluate(async () => {
+    const MIB = 2 ** 20;
+    const cycle = {};
+    cycle.self = cycle;
+    const shared = ['x'.repeat(MIB)];
+    const results = {
+      plain: { rows: [{ id: 1, tags: [], text: 'é', parent: null }] },
+      converted: [new Date(0), undefined, Number.NaN, new Map([[1, 2]]), { left: undefined }],
+      largest: ['x'.repeat(16 * MIB - 4)],
+      long: ['x'.repeat(16 * MIB - 3)],
+      escaped: ['\0'.repeat(3 * MIB)],
+      keyed: { ['\0'.repeat(3 * MIB)]: 1 },
+      numbers: Array(MIB).fill(-1.2345678901234567e-6),
+      repeated: Array(17).fill(shared),
+      cycle,
+      bigint: [1n],
+    };
+    const proxy = await attachPlayground({
+      onWebMCPToolsChanged: async (tell) => tell([{ name: 'give', description: 'd' }]),
+      callWebMCPTool: async (_, { name }) => results[name],
+    });
+    await proxy.settled();
+    const fates = {};
+    for (const name in results) {
+      const result = await proxy.call('give', { name });
+      fates[name] = result.error?.code ?? (name === 'largest' ? result[0].length : result);
+    }
+    return fates;
+  });
+  expect(fates).toStrictEqual({
+    plain: { rows: [{ id: 1, tags: [], text: 'é', parent: null }] },
+    converted: ['1970-01-01T00:00:00.000Z', null, null, {}, {}],
+    largest: 16 * 2 ** 20 - 4,
+    ...Object.fromEntries(['long', 'escaped', 'keyed', 'numbers', 'repeated'].map((name) => [name, 'too_large'])),
+    cycle: 'unserializable',
+    bigint: 'unserializable',
+  });
+});

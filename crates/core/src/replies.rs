@@ -39,6 +39,7 @@ pub(crate) fn read<V: PageValue>(reply: Reply<V>, call: &Call<V>) -> Result<V, C
             }
             Ok(value)
         }
+        Reply::Parsed { value } => Ok(value),
         Reply::TooLarge => Err(too_large()),
         Reply::PageLeft | Reply::Submitted => Err(CallError::unknown(FailureCode::Navigated, PAGE_LEFT)),
         Reply::Threw { error } => Err(tool_error(&error)),

@@ -143,6 +143,9 @@ pub enum Reply<V> {
     },
     /// With an object, as JSON text.
     Json { text: V },
+    /// With data that a site has already parsed, and that the host has found to be within the limit. No guest can say this.
+    #[serde(skip)]
+    Parsed { value: V },
     /// With a throw.
     Threw {
         #[cfg_attr(

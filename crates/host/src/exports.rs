@@ -1,7 +1,7 @@
 //! What `js/toolhoist.ts` calls.
 
 use js_sys::{Function, Promise};
-use toolhoist_core::PageValue;
+use toolhoist_core::{PageValue, limits};
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlIFrameElement;
 
@@ -14,6 +14,12 @@ use crate::value::Js;
 #[cfg(target_arch = "wasm32")]
 #[global_allocator]
 static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
+
+#[wasm_bindgen(raw_module = "../small-json.js")]
+extern "C" {
+    #[wasm_bindgen(catch, js_name = isSmallJson)]
+    fn is_small_json(value: &JsValue, limit: usize) -> Result<bool, JsValue>;
+}
 
 #[wasm_bindgen(start)]
 fn report_panics() {
@@ -40,7 +46,8 @@ impl Handle {
     }
 
     pub fn attach_playground(client: JsValue, options: JsValue, notify: Function) -> Result<Handle, JsValue> {
-        let (proxy, subscribed) = Toolhoist::attach_playground(client, &options, notifier(notify))?;
+        let fits = |result: &JsValue| is_small_json(result, limits::PAYLOAD_BYTES).unwrap_or(false);
+        let (proxy, subscribed) = Toolhoist::follow_playground(client, fits, &options, notifier(notify))?;
         Ok(Self { proxy, subscribed: Some(subscribed) })
     }
 

@@ -15,8 +15,12 @@ use crate::inbox::Inbox;
 use crate::task::outcome_of;
 use crate::value::Js;
 
+/// Whether a result is known to be plain data within the limit. Any other is written as JSON to find out.
+pub type IsSmallJson = fn(&JsValue) -> bool;
+
 pub struct Playground {
     client: Js,
+    is_small_json: IsSmallJson,
     /// Resolves with a function that ends the subscription, in newer Playgrounds.
     subscription: Cell<JsValue>,
     token: u32,
@@ -24,8 +28,8 @@ pub struct Playground {
 }
 
 impl Playground {
-    pub fn new(client: JsValue, token: u32, inbox: Inbox) -> Self {
-        Self { client: Js(client), subscription: Cell::default(), token, inbox }
+    pub fn new(client: JsValue, is_small_json: IsSmallJson, token: u32, inbox: Inbox) -> Self {
+        Self { client: Js(client), is_small_json, subscription: Cell::default(), token, inbox }
     }
 
     pub fn subscribe(&self) -> Result<Promise, JsValue> {
@@ -48,7 +52,14 @@ impl Playground {
                 let result =
                     self.client.invoke("callWebMCPTool", &[&name.as_ref().into(), &input, &self.call_id(call)]);
                 let result = outcome_of(result.unwrap_or(Err(JsValue::UNDEFINED)));
-                spawn_local(async move { say(GuestMessage::Reply { call, reply: to_reply(result.await, &name) }) });
+                let is_small_json = self.is_small_json;
+                spawn_local(async move {
+                    let reply = match result.await {
+                        Ok(value) if is_small_json(&value) => Reply::Parsed { value: Js(value) },
+                        result => to_reply(result, &name),
+                    };
+                    say(GuestMessage::Reply { call, reply });
+                });
             }
             Command::Abort { call } => {
                 if let Some(result) = self.client.invoke("cancelWebMCPTool", &[&self.call_id(call)]) {

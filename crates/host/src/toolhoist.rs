@@ -13,7 +13,7 @@ use crate::driver::{Driver, Notice, Source};
 use crate::frame::{self, Frame};
 use crate::inbox::Inbox;
 use crate::links::Links;
-use crate::playground::Playground;
+use crate::playground::{IsSmallJson, Playground};
 use crate::value::Js;
 
 /// A running proxy. Dropping it detaches it.
@@ -45,8 +45,17 @@ impl Toolhoist {
         options: &JsValue,
         notify: impl Fn(Notice) + 'static,
     ) -> Result<(Self, Promise), JsValue> {
+        Self::follow_playground(client, |_| false, options, notify)
+    }
+
+    pub(crate) fn follow_playground(
+        client: JsValue,
+        is_small_json: IsSmallJson,
+        options: &JsValue,
+        notify: impl Fn(Notice) + 'static,
+    ) -> Result<(Self, Promise), JsValue> {
         let (proxy, _, inbox) = Self::new(options, None)?;
-        let playground = Rc::new(Playground::new(client, proxy.0.token, inbox));
+        let playground = Rc::new(Playground::new(client, is_small_json, proxy.0.token, inbox));
         proxy.0.attach(Source::Playground(playground.clone()), options, Box::new(notify))?;
         proxy.0.handle(Input::FrameNavigating);
         Ok((proxy, playground.subscribe()?))
