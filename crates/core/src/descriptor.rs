@@ -186,15 +186,15 @@ impl<V: PageValue> Review<V> {
     }
 
     fn of_size(text: &V, room: usize) -> Option<Self> {
-        let (reason, message) = if text.is_longer_than(limits::DESCRIPTOR_CUT - 1) {
+        let (reason, message) = if !text.is_longer_than(room.min(limits::DESCRIPTOR_BYTES)) {
+            return None;
+        } else if text.is_longer_than(limits::DESCRIPTOR_CUT - 1) {
             (Reason::TooLarge, "Its descriptor has 1 MiB or more, past the limit of 256 KiB.".into())
         } else if text.is_longer_than(limits::DESCRIPTOR_BYTES) {
             let size = text.utf8_length().div_ceil(1024);
             (Reason::TooLarge, format!("Its descriptor has {size} KiB, past the limit of 256 KiB."))
-        } else if text.is_longer_than(room) {
-            (Reason::OverLimit, "The proxy is at its limit of 16 MiB of descriptors.".into())
         } else {
-            return None;
+            (Reason::OverLimit, "The proxy is at its limit of 16 MiB of descriptors.".into())
         };
         Some(Self::unread(text, reason, &message))
     }

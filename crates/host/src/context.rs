@@ -29,14 +29,21 @@ impl Context {
         self.can("unregisterTool")
     }
 
-    /// Reports when this page's tools may have changed, and when they must not be listed.
-    pub fn watch(&self, window: &Window, inbox: &Inbox) -> Vec<EventListener> {
-        let Some(context) = self.0.0.dyn_ref::<EventTarget>() else { return Vec::new() };
+    /// Reports when this page's tools must not be listed.
+    pub fn watch_leaving(&self, window: &Window, inbox: &Inbox) -> Vec<EventListener> {
+        if !self.0.0.has_type::<EventTarget>() {
+            return Vec::new();
+        }
         vec![
-            inbox.on(context, "toolchange", || Input::TopPageChanged),
             inbox.on(window, "beforeunload", || Input::TopPageLeaving(true)),
             inbox.on(window, "pageshow", || Input::TopPageLeaving(false)),
         ]
+    }
+
+    /// Reports the next change of this page's tools. A new reading follows it, so later ones would tell nothing more.
+    pub fn watch_next_change(&self, inbox: &Inbox) -> Option<EventListener> {
+        let inbox = inbox.clone();
+        Some(EventListener::once(self.0.0.dyn_ref()?, "toolchange", move |_| inbox.send_soon(Input::TopPageChanged)))
     }
 
     /// The names of this page's tools, not those of its frames. `None` where the context cannot list them.

@@ -34,7 +34,7 @@ impl Inbox {
         EventListener::new(target, event, move |_| inbox.send_soon(input()))
     }
 
-    fn send_soon(&self, input: Input<Js>) {
+    pub fn send_soon(&self, input: Input<Js>) {
         let inbox = self.clone();
         spawn_local(async move { inbox.send(input) });
     }

@@ -16,6 +16,9 @@ use crate::next_task::NextTask;
 use crate::port::Port;
 use crate::value::Js;
 
+/// A full batch is posted at once, so that the frame works on it while the top page makes the next.
+const BATCH_COMMANDS: usize = 64;
+
 struct Link {
     document: DocumentId,
     port: Port,
@@ -59,12 +62,13 @@ impl Links {
     pub fn send(&self, document: DocumentId, command: Command<Js>, next_task: &NextTask) {
         let Some(link) = self.find(document) else { return };
         link.outbox.borrow_mut().push(command);
-        if link.outbox.borrow().len() > 1 {
+        let waiting = link.outbox.borrow().len();
+        match waiting {
+            1 if link.awaits_answer.get() => next_task.run(Box::new(move || link.flush())),
+            1 => spawn_local(async move { link.flush() }),
+            BATCH_COMMANDS => link.flush(),
             // The first of these has planned the flush.
-        } else if link.awaits_answer.get() {
-            next_task.run(Box::new(move || link.flush()));
-        } else {
-            spawn_local(async move { link.flush() });
+            _ => {}
         }
     }
 

@@ -42,7 +42,8 @@ pub struct TopPage {
     /// Dropping it ends the top page's wait for tools.
     hold: Cell<Option<oneshot::Sender<()>>>,
     ledger: Ledger,
-    listeners: Cell<Vec<EventListener>>,
+    on_leaving: Cell<Vec<EventListener>>,
+    on_change: Cell<Option<EventListener>>,
     inbox: Inbox,
 }
 
@@ -60,7 +61,8 @@ impl TopPage {
             execute: execute.into_js_value().unchecked_into(),
             hold: Cell::new(None),
             ledger: Ledger::join(window, token, &inbox),
-            listeners: Cell::default(),
+            on_leaving: Cell::default(),
+            on_change: Cell::default(),
             inbox,
         });
         page.find_late_context(window);
@@ -70,12 +72,13 @@ impl TopPage {
     /// The kind of context that there is now, if there was none before.
     pub fn find_late_context(&self, window: &Window) -> Option<ContextKind> {
         let context = self.context().is_none().then(|| Context::find(window))??;
-        self.listeners.set(context.watch(window, &self.inbox));
+        self.on_leaving.set(context.watch_leaving(window, &self.inbox));
         self.context.replace(Some(context.clone()));
         Some(context.kind())
     }
 
     pub fn read_names(self: &Rc<Self>) {
+        self.on_change.set(self.context().and_then(|context| context.watch_next_change(&self.inbox)));
         let Some(listing) = self.context().and_then(|context| context.list_names()) else {
             return self
                 .inbox
