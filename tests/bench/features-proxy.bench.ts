@@ -73,21 +73,28 @@ test("the proxy's interfaces", async ({ browser, web }) => {
     ['ms, cross-site', '10 tools', '4,900 tools'],
     [...rows].map((row) => row.flat()),
   );
+});
 
-  rows.clear();
+test('over a Playground client', async ({ browser, web }) => {
+  const entries = [];
   for (const start of ['startWebMCPSiteToolProxy(client)', `attachPlayground(client, ${JSON.stringify(LIFTED)})`]) {
-    const entry = await enter(browser, web, (stage, on) => throughComlink(stage, on, start), web.site);
-    await entry.addCallTools();
-    add('One small call', await time(entry, "agent('small', { id: 1 })", 200));
-    add('1 MB result', await time(entry, "agent('posts', { count: 1000 })", 2));
-    await entry.register('few', 50);
-    add('One tool added to 50', await addOne(entry, 'a'));
-    await entry.register('many', 450);
-    add('One tool added to 500', await addOne(entry, 'b'));
-    await entry.page.close();
+    entries.push(await enter(browser, web, (stage, on) => throughComlink(stage, on, start), web.site));
+    await entries.at(-1).addCallTools();
   }
-  printTable(
-    ['ms, over a Playground client', "Playground's proxy", '`attachPlayground`'],
-    [...rows].map((row) => row.flat()),
-  );
+  const rows = [];
+  const compare = async (name: string, measure) => {
+    const samples = [[], []];
+    for (const [turn, index] of [0, 1, 1, 0, 0, 1].entries())
+      samples[index].push(...(await measure(entries[index], turn)));
+    rows.push([name, ...samples.map(withSpread)]);
+  };
+  await compare('One small call', (entry) => time(entry, "agent('small', { id: 1 })", 50));
+  await compare('1 MB result, 1,000 posts', (entry) => time(entry, "agent('posts', { count: 1000 })", 1));
+  await compare('1 MB result, 18,000 small objects', (entry) => time(entry, "agent('rows', { count: 18000 })", 1));
+  await compare('1 MB result, text', (entry) => time(entry, "agent('text', { count: 1000 })", 1));
+  for (const count of [50, 500]) {
+    for (const entry of entries) await entry.register(`held${count}_`, count === 50 ? 35 : 425);
+    await compare(`One tool added to about ${count}`, (entry, turn) => addOne(entry, `added${count}_${turn}_`));
+  }
+  printTable(['ms, warm', "Playground's proxy", '`attachPlayground`'], rows);
 });

@@ -1,67 +1,78 @@
 import { script, test } from '../support/stage.js';
 import { CONTENDERS, enter, LIFTED } from './support/contenders.js';
 import { figure, median, printTable, withSpread } from './support/figures.js';
+import { withPeakMemory } from './support/memory.js';
 
 const ROUNDS = 5;
 
-async function memoryOf(page) {
-  const session = await page.context().newCDPSession(page);
-  await session.send('HeapProfiler.collectGarbage');
-  const { usedSize } = await session.send('Runtime.getHeapUsage');
-  await session.detach();
-  return usedSize + (await page.evaluate(() => wasmMemory.buffer.byteLength));
-}
+const rememberedTools = (count, web) => {
+  const tools = Array.from({ length: count }, (_, index) => ({
+    name: `t${index}`,
+    description: `Changes the status of a post, variant ${index}.`,
+    pages: [{ path: `/wp-admin/admin.php?page=p${index % 200}`, roles: ['administrator'] }],
+  }));
+  return { builtins: { siteUrl: web.site.url }, map: { format: 'toolhoist-map', version: 1, tools } };
+};
 
-/** Each gives its time, and leaves what it made alive so that it can be weighed. */
+const forms = (count) =>
+  Array.from(
+    { length: count },
+    (_, index) => `<form toolname="f${index}" tooldescription="Orders product ${index}.">
+      <label for="n${index}">Amount</label><input id="n${index}" name="amount" type="number" min="1" required>
+      <label>Size <select name="size"><option>S<option>M<option>L</select></label><button>Order</button></form>`,
+  ).join('');
+
+/** Milliseconds for an expression on the top page. */
+const timed = (page, expression: string) =>
+  page.evaluate(`(async (began) => (await (${expression}), performance.now() - began))(performance.now())`);
+
+/** Each `run` gives its time. */
 const WORK = {
-  'Tools, until listed (499, 4,990)': (entry, scale) => entry.register('t', 499 * scale),
-  'Pending calls (1,000, 10,000)': ({ page }, scale) =>
-    page.evaluate(async (count) => {
-      const began = performance.now();
-      const burst = (name) => Array.from({ length: count }, (_, id) => proxy.call(name, { id }));
-      await Promise.all(burst('small'));
-      const time = performance.now() - began;
-      window.kept = burst('hang');
-      return time;
-    }, 1000 * scale),
-  'Result (1 MB, 10 MB)': ({ page }, scale) =>
-    page.evaluate(async (count) => {
-      await agentCall('posts', { count });
-      const began = performance.now();
-      window.kept = await agentCall('posts', { count });
-      return performance.now() - began;
-    }, 1000 * scale),
+  'Tools, until listed (499, 4,990)': { run: (entry, scale) => entry.register('t', 499 * scale) },
+  'Forms, from the markup until listed (200, 2,000)': {
+    async run({ page, frame }, scale) {
+      await page.evaluate((last) => void (window.listed = when('listed', last)), `f${200 * scale - 1}`);
+      const began = await frame.evaluate(
+        (markup) => [clock(), (document.body.innerHTML = `<div hidden>${markup}</div>`)][0],
+        forms(200 * scale),
+      );
+      return (await page.evaluate(() => listed)) - began;
+    },
+  },
+  'A search of remembered tools (500, 5,000)': {
+    options: (scale, web) => rememberedTools(500 * scale, web),
+    run: ({ page }) =>
+      timed(
+        page,
+        "proxy.call('playground_list_site_tools', { query: 'status variant 7' }).then((list) => list.elsewhere[0].name)",
+      ),
+  },
+  'Calls at once (1,000, 10,000)': {
+    run: ({ page }, scale) =>
+      timed(page, `Promise.all(Array.from({ length: ${1000 * scale} }, (_, id) => proxy.call('small', { id })))`),
+  },
+  'A result (1 MB, 10 MB)': { run: ({ page }, scale) => timed(page, `agentCall('posts', { count: ${1000 * scale} })`) },
 };
 
 test('ten times the work', async ({ browser, web }) => {
   const rows = [];
   for (const [name, work] of Object.entries(WORK)) {
-    const [times, bytes] = [
-      { 1: [], 10: [] },
-      { 1: [], 10: [] },
-    ];
+    const samples = { 1: [], 10: [] };
     for (let round = 0; round < ROUNDS; round++) {
       for (const scale of [1, 10]) {
-        const entry = await enter(browser, web, CONTENDERS.toolhoist, web.site, LIFTED);
+        const entry = await enter(browser, web, CONTENDERS.toolhoist, web.site, work.options?.(scale, web) ?? LIFTED);
         await entry.addCallTools();
-        if (name.startsWith('Pending')) await entry.frame.evaluate(() => tool('hang', never));
-        const before = await memoryOf(entry.page);
-        times[scale].push(await work(entry, scale));
-        bytes[scale].push((await memoryOf(entry.page)) - before);
+        samples[scale].push(await withPeakMemory(entry.page, () => work.run(entry, scale)));
         await entry.page.close();
       }
     }
-    const growth = (samples) => `${figure(median(samples[10]) / median(samples[1]))}x`;
-    rows.push([
-      name,
-      withSpread(times[1]),
-      withSpread(times[10]),
-      growth(times),
-      ...[1, 10].map((scale) => figure(median(bytes[scale]) / 1024)),
-      growth(bytes),
-    ]);
+    const columns = (measure: string) => {
+      const [small, large] = [1, 10].map((scale) => median(samples[scale].map((sample) => sample[measure])));
+      return [figure(small), figure(large), `${figure(large / small)}x`];
+    };
+    rows.push([name, ...columns('result'), ...columns('kibibytes')]);
   }
-  printTable(['Work', 'ms', 'ms at 10x', 'Growth', 'KiB', 'KiB at 10x', 'Growth'], rows);
+  printTable(['Work, cold', 'ms', 'ms at 10x', 'Growth', 'Peak KiB', 'At 10x', 'Growth'], rows);
 });
 
 test('from the files arriving to the first tool', async ({ browser, web }) => {

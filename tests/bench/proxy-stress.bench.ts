@@ -68,33 +68,3 @@ test('withdrawing tools that shadow others', async ({ browser, web }) => {
   const row = [withSpread(times[249]), withSpread(times[2490]), `${figure(median(times[2490]) / median(times[249]))}x`];
   printTable(['249 tools, ms', '2,490 tools, ms', 'Growth'], [row]);
 });
-
-test('searching the tools of other pages', async ({ browser, web }) => {
-  const rows = [];
-  for (const count of [10, 5_000]) {
-    const tools = Array.from({ length: count }, (_, index) => ({
-      name: `t${index}`,
-      description: `Changes the status of a post, variant ${index}.`,
-      pages: [{ path: `/wp-admin/admin.php?page=p${index % 200}`, roles: ['administrator'] }],
-    }));
-    const options = { builtins: { siteUrl: web.site.url }, map: { format: 'toolhoist-map', version: 1, tools } };
-    const { page } = await enter(browser, web, CONTENDERS.toolhoist, web.site, options);
-    const time = async (input) => {
-      const samples = [];
-      for (let round = -2; round < 9; round++) {
-        const began = performance.now();
-        const { elsewhere } = await proxy.call('playground_list_site_tools', input);
-        if (!elsewhere.length) throw new Error('Nothing was found.');
-        if (round >= 0) samples.push(performance.now() - began);
-      }
-      return samples;
-    };
-    rows.push([
-      count,
-      withSpread(await page.evaluate(time, {})),
-      withSpread(await page.evaluate(time, { query: 'status variant 7' })),
-    ]);
-    await page.close();
-  }
-  printTable(['Remembered tools', 'List, ms', 'Search, ms'], rows);
-});

@@ -37,12 +37,30 @@ const addOneTo = (count) => ({
 
 const calling = (...how) => ({ prepare: (entry) => entry.addCallTools(), run: (entry) => timeCalls(entry, ...how) });
 
+/** From the start of a navigation until the old page's tools have left the top page. */
+const leaving = (rounds, destination) => ({
+  rounds,
+  contenders: ['relay', 'playground', 'toolhoist'],
+  async run({ page, frame, addCallTools }, _, on) {
+    const home = frame.url();
+    await addCallTools();
+    await page.evaluate(() => void (window.gone = when('gone', 'small')));
+    const next = destination(home, on);
+    const began = await frame.evaluate((url) => [clock(), (location.href = url)][0], next);
+    const time = (await page.evaluate(() => gone)) - began;
+    await frame.waitForURL(next);
+    await frame.goto(home);
+    return time;
+  },
+});
+
 const WORK = {
   'One small call': calling('small', { id: 7 }, 200, 1, 20),
   '1,000 calls at once': calling('small', { id: 7 }, 1, 1000, 20),
   '1 MB result, 1,000 posts': calling('posts', { count: 1000 }, 2, 1, 950_000),
   '1 MB result, 18,000 small objects': calling('rows', { count: 18_000 }, 2, 1, 950_000),
   '1 MB result, text': calling('text', { count: 1000 }, 2, 1, 950_000),
+  'The first 50 tools of a new top page, cold': { rounds: 15, isCold: true, run: (entry) => entry.register('t', 50) },
   '50 tools until listed': {
     async run(entry) {
       const time = await entry.register('t', 50);
@@ -52,21 +70,10 @@ const WORK = {
   },
   'One tool added to 50': addOneTo(50),
   'One tool added to 500': addOneTo(500),
-  'Stale tools after leaving': {
-    rounds: 7,
-    contenders: ['relay', 'playground', 'toolhoist'],
-    async run({ page, frame, addCallTools }, _, on) {
-      const home = frame.url();
-      await addCallTools();
-      await page.evaluate(() => void (window.gone = when('gone', 'small')));
-      const json = on.serve('{}', { headers: { 'content-type': 'application/json' } });
-      const began = await frame.evaluate((url) => [clock(), (location.href = url)][0], json);
-      const time = (await page.evaluate(() => gone)) - began;
-      await frame.waitForURL(json);
-      await frame.goto(home);
-      return time;
-    },
-  },
+  'Stale tools, from page to page': leaving(11, (home) => `${home}?next`),
+  'Stale tools, at a page with no script': leaving(3, (_, on) =>
+    on.serve('{}', { headers: { 'content-type': 'application/json' } }),
+  ),
 };
 
 for (const [placement, origin] of [
@@ -76,44 +83,31 @@ for (const [placement, origin] of [
   test(`four contenders, ${placement}`, async ({ browser, web }) => {
     const rows = [];
     for (const [name, work] of Object.entries(WORK).filter(([name]) => name.match(process.env.TOOLHOIST_WORK ?? ''))) {
-      const entries = [];
-      for (const contender of work.contenders ?? Object.keys(CONTENDERS)) {
-        const entry = await enter(browser, web, CONTENDERS[contender], web[origin], work.options);
-        await work.prepare?.(entry);
-        entries.push({ contender, entry, samples: [] });
-      }
-      for (let round = -WARM_UP_ROUNDS; round < (work.rounds ?? ROUNDS); round++) {
+      const entries = (work.contenders ?? Object.keys(CONTENDERS)).map((contender) => ({ contender, samples: [] }));
+      for (let round = work.isCold ? -1 : -WARM_UP_ROUNDS; round < (work.rounds ?? ROUNDS); round++) {
         // Each round starts with another contender, so that none always follows the same one.
         entries.push(entries.shift());
-        for (const { contender, entry, samples } of entries) {
-          const time = await work.run(entry, contender, web[origin]);
-          if (round >= 0) samples.push(time);
+        for (const turn of entries) {
+          if (work.isCold || !turn.entry) {
+            await turn.entry?.page.close();
+            turn.entry = await enter(browser, web, CONTENDERS[turn.contender], web[origin], work.options);
+            await work.prepare?.(turn.entry);
+            // The browser goes on starting and ending processes for a while.
+            await turn.entry.page.waitForTimeout(200);
+          }
+          const time = await work.run(turn.entry, turn.contender, web[origin]);
+          if (round >= 0) turn.samples.push(time);
         }
       }
       for (const { entry } of entries) await entry.page.close();
       const samples = Object.keys(CONTENDERS).map(
         (wanted) => entries.find(({ contender }) => contender === wanted)?.samples,
       );
-      const [limit, , playground, toolhoist] = samples.map((times) => times && median(times));
-      const added = limit ? `${Math.round((100 * (toolhoist - limit)) / (playground - limit))}%` : '';
-      rows.push([
-        name,
-        ...samples.map((times) => (times ? withSpread(times) : '')),
-        `${figure(playground / toolhoist)}x`,
-        added,
-      ]);
+      const [, relay, playground, toolhoist] = samples.map((times) => times && median(times));
+      const ratios = [playground / toolhoist, toolhoist / relay].map((ratio) => `${figure(ratio)}x`);
+      rows.push([name, ...samples.map((times) => (times ? withSpread(times) : '')), ...ratios]);
     }
-    printTable(
-      [
-        `ms, ${placement}`,
-        'Top page',
-        'Bare relay',
-        'Playground',
-        'Toolhoist',
-        'Faster by',
-        "Of Playground's added time",
-      ],
-      rows,
-    );
+    const contenders = ['No proxy', 'Bare relay', 'Playground', 'Toolhoist'];
+    printTable([`ms, ${placement}`, ...contenders, "Playground's speed", "The relay's time"], rows);
   });
 }
