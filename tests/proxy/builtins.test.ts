@@ -134,6 +134,12 @@ test('a tool of a page that was seen, or that the map names, is found and called
   });
   for (const [tool, page] of Object.entries({ seen, mapped }))
     expect(await stage.agentCall('playground_call_site_tool', { tool, page, arguments: { n: 1 } })).toBe(`${tool} 1`);
+
+  await stage.goto(web.sitePage());
+  await stage.page.evaluate(() => proxy.forgetPages());
+  expect((await stage.agentJson('playground_list_site_tools')).elsewhere).toEqual([
+    { name: 'mapped', description: 'From the map', pages: [mapped] },
+  ]);
 });
 
 test('a response is never cut inside a character', async ({ stage, web }) => {

@@ -80,7 +80,9 @@ fn main() -> std::io::Result<()> {
         + &constant("PAYLOAD_BYTES", limits::PAYLOAD_BYTES)
         + &constant("LONG_TEXT", limits::LONG_TEXT)
         + &constant("EXCERPT", limits::EXCERPT);
-    let builtins = constant("BUILTINS", builtins()) + &constant("AGENTS_LENGTH", limits::AGENTS_LENGTH);
+    let builtins = constant("BUILTINS", builtins())
+        + &constant("AGENTS_LENGTH", limits::AGENTS_LENGTH)
+        + &constant("MAP_FORMAT", toolhoist_core::MAP_FORMAT);
     std::fs::create_dir_all(&folder)?;
     for (file, text) in [("api.ts", api), ("wire.ts", wire), ("builtins.ts", builtins)] {
         std::fs::write(

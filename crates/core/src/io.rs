@@ -21,7 +21,7 @@ pub enum Input<V> {
     Guest { document: DocumentId, message: GuestMessage<V> },
     /// The whole tool list of a site that has no guest, as plain data. It belongs to one document, opened on first use.
     List(V),
-    /// The `tools` of the `map` option, as plain data.
+    /// The `tools` of the `map` option, as plain data. They replace all that is remembered of other pages.
     Map(V),
     /// A caller asks for a tool.
     Call(CallRequest<V>),

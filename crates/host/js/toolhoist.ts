@@ -104,6 +104,10 @@ class WasmProxy extends EventTarget implements ToolProxy {
     return this.#wasm.records_since(0);
   }
 
+  forgetPages(): void {
+    this.#wasm.forget_pages();
+  }
+
   detach(): void {
     this.#wasm.detach();
   }

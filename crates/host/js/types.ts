@@ -82,6 +82,8 @@ export interface ToolProxy extends EventTarget {
   settled(): Promise<void>;
   /** The newest 10,000 records. */
   timeline(): TimelineRecord[];
+  /** Forgets the tools of the pages that the frame has left, as after a reset of the site. Those of the map stay. */
+  forgetPages(): void;
   /** Withdraws every tool, ends pending calls and frees every listener, timer and port. */
   detach(): void;
   addEventListener<Type extends keyof ProxyEvents>(

@@ -95,6 +95,10 @@ impl Handle {
         self.proxy.settled()
     }
 
+    pub fn forget_pages(&self) {
+        self.proxy.forget_pages();
+    }
+
     pub fn detach(&self) {
         self.proxy.detach();
     }

@@ -17,7 +17,11 @@ use crate::playground::{IsSmallJson, Playground};
 use crate::value::Js;
 
 /// A running proxy. Dropping it detaches it.
-pub struct Toolhoist(Rc<Driver>);
+pub struct Toolhoist {
+    driver: Rc<Driver>,
+    /// The `tools` of the `map` option, or `undefined`.
+    mapped_tools: Js,
+}
 
 impl Toolhoist {
     /// Follows the documents under `iframe`. `options` is the options object of the JavaScript API, or `undefined`.
@@ -30,12 +34,9 @@ impl Toolhoist {
         let (proxy, window, inbox) = Self::new(options, Some(&origin))?;
         let frame = Frame::watch(&window, iframe, &inbox)?;
         let state = frame.state();
-        proxy.0.attach(Source::Frame(frame, Links::new(inbox)), options, Box::new(notify))?;
-        // A copy, since the embedder's own objects may have getters that call back in.
-        if let Some(tools) = Js(options.clone()).get("map").and_then(|map| map.get("tools")?.stringify()?.parse()) {
-            proxy.0.handle(Input::Map(tools));
-        }
-        proxy.0.handle(state);
+        proxy.driver.attach(Source::Frame(frame, Links::new(inbox)), options, Box::new(notify))?;
+        proxy.forget_pages();
+        proxy.driver.handle(state);
         Ok(proxy)
     }
 
@@ -55,9 +56,9 @@ impl Toolhoist {
         notify: impl Fn(Notice) + 'static,
     ) -> Result<(Self, Promise), JsValue> {
         let (proxy, _, inbox) = Self::new(options, None)?;
-        let playground = Rc::new(Playground::new(client, is_small_json, proxy.0.token, inbox));
-        proxy.0.attach(Source::Playground(playground.clone()), options, Box::new(notify))?;
-        proxy.0.handle(Input::FrameNavigating);
+        let playground = Rc::new(Playground::new(client, is_small_json, proxy.driver.token, inbox));
+        proxy.driver.attach(Source::Playground(playground.clone()), options, Box::new(notify))?;
+        proxy.driver.handle(Input::FrameNavigating);
         Ok((proxy, playground.subscribe()?))
     }
 
@@ -65,7 +66,9 @@ impl Toolhoist {
         let config = Config::read(&Js(options.clone()), origin).map_err(|message| js_sys::TypeError::new(&message))?;
         let driver = Driver::new(config)?;
         let (window, inbox) = (driver.window.clone(), driver.inbox());
-        Ok((Self(driver), window, inbox))
+        // A copy, since the embedder's own objects may have getters that call back in.
+        let mapped_tools = Js(options.clone()).get("map").and_then(|map| map.get("tools")?.stringify()?.parse());
+        Ok((Self { driver, mapped_tools: mapped_tools.unwrap_or(Js(JsValue::UNDEFINED)) }, window, inbox))
     }
 
     /// Every offered tool, as an array of plain objects.
@@ -85,24 +88,29 @@ impl Toolhoist {
 
     /// Calls a tool. `options` may hold a `signal`. The promise resolves with the value or a failure, and never rejects.
     pub fn call(&self, name: &str, input: JsValue, options: JsValue) -> Promise {
-        self.0.notice_navigation();
-        self.0.callers.call(name, Js(input), &Js(options), Caller::Api)
+        self.driver.notice_navigation();
+        self.driver.callers.call(name, Js(input), &Js(options), Caller::Api)
     }
 
     /// Resolves when each document has loaded and its tools are on the top page.
     pub fn settled(&self) -> Promise {
-        self.0.notice_navigation();
-        self.0.notice_context();
-        self.0.callers.wait()
+        self.driver.notice_navigation();
+        self.driver.notice_context();
+        self.driver.callers.wait()
+    }
+
+    /// Forgets the tools of the pages that the frame has left, as after a reset of the site. Those of the map stay.
+    pub fn forget_pages(&self) {
+        self.driver.handle(Input::Map(self.mapped_tools.clone()));
     }
 
     /// Withdraws every tool, ends pending calls, and frees every listener, timer and port.
     pub fn detach(&self) {
-        self.0.handle(Input::Detach);
+        self.driver.handle(Input::Detach);
     }
 
     pub(crate) fn core(&self) -> Ref<'_, Proxy<Js>> {
-        self.0.core()
+        self.driver.core()
     }
 }
 
