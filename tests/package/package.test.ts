@@ -117,7 +117,7 @@ for (const [from, install] of Object.entries(INSTALLS)) {
     test("the README's line starts an MCP server", async () => {
       const { command, args } = JSON.parse(snippet('README.md', 'mcpServers')).mcpServers.wordpress;
       const start = from.endsWith('pnpm')
-        ? { command: join(app, 'node_modules/.bin', args[0]), args: args.slice(1) }
+        ? { command: join(app, 'node_modules/.bin', args[1]), args: args.slice(2) }
         : { command, args };
       const agent = await connect({ ...mcpCommand([]), ...start, cwd: app });
       expect(agent.names()).toContain('playground_execute_php');
