@@ -3,7 +3,7 @@ import { CONTENDERS, enter, LIFTED } from './support/contenders.js';
 import { figure, median, printTable, withSpread } from './support/figures.js';
 import { withPeakMemory } from './support/memory.js';
 
-const ROUNDS = 5;
+const ROUNDS = 3;
 
 const rememberedTools = (count, web) => {
   const tools = Array.from({ length: count }, (_, index) => ({
@@ -29,13 +29,11 @@ const timed = (page, expression: string) =>
 /** Each `run` gives its time. */
 const WORK = {
   'Tools, until listed (499, 4,990)': { run: (entry, scale) => entry.register('t', 499 * scale) },
-  'Forms, from the markup until listed (200, 2,000)': {
-    async run({ page, frame }, scale) {
+  'A page of forms, until listed (200, 2,000)': {
+    async run({ page, frame }, scale, web) {
       await page.evaluate((last) => void (window.listed = when('listed', last)), `f${200 * scale - 1}`);
-      const began = await frame.evaluate(
-        (markup) => [clock(), (document.body.innerHTML = `<div hidden>${markup}</div>`)][0],
-        forms(200 * scale),
-      );
+      const url = web.sitePage(undefined, { body: forms(200 * scale) });
+      const began = await frame.evaluate((url) => [clock(), (location.href = url)][0], url);
       return (await page.evaluate(() => listed)) - began;
     },
   },
@@ -62,7 +60,7 @@ test('ten times the work', async ({ browser, web }) => {
       for (const scale of [1, 10]) {
         const entry = await enter(browser, web, CONTENDERS.toolhoist, web.site, work.options?.(scale, web) ?? LIFTED);
         await entry.addCallTools();
-        samples[scale].push(await withPeakMemory(entry.page, () => work.run(entry, scale)));
+        samples[scale].push(await withPeakMemory(entry.page, () => work.run(entry, scale, web)));
         await entry.page.close();
       }
     }
