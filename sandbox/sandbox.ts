@@ -5,31 +5,48 @@ import { attach } from '../crates/host/js/toolhoist.js';
 import type { ToolProxy } from '../crates/host/js/types.js';
 import { Connection } from './connection.js';
 import type { Position } from './frame/position.js';
+import { confirmInDialog, mayLeave } from './leaving.js';
 import type { SiteEvent } from './site/site.js';
 import type { State } from './state.js';
 import type { Login, Sandbox, SandboxOptions } from './types.js';
 
 const LOAD_TIMEOUT_MS = 60_000;
+const STALL_AFTER_MS = 5000;
+
+interface Options extends SandboxOptions {
+  /** Runs in every page, ahead of the page's own scripts. */
+  firstScript?: string;
+}
 
 export class FramedSandbox implements Sandbox {
   proxy!: ToolProxy;
   siteUrl!: string;
+  /** The `performance.now()` from which the proxy's records count. */
+  attachedAt = 0;
+  #iframe: HTMLIFrameElement;
   #connection: Connection;
-  #options: SandboxOptions;
+  #options: Options;
+  #stallTimer?: ReturnType<typeof setTimeout>;
   #waiting: ((moved: boolean) => void)[] = [];
   #lastUrl?: string;
 
   private constructor(
+    iframe: HTMLIFrameElement,
     connection: Connection,
-    options: SandboxOptions,
+    options: Options,
     readonly state: State,
   ) {
+    connection.closed.addEventListener('abort', () => {
+      this.#watchPhp(false);
+      state.update({ page: undefined });
+    });
+    this.#iframe = iframe;
     this.#connection = connection;
     this.#options = options;
   }
 
   /** A plugin that cannot be activated is left in `state.problems`. */
-  static async start(iframe: HTMLIFrameElement, options: SandboxOptions, state: State): Promise<FramedSandbox> {
+  static async start(iframe: HTMLIFrameElement, options: Options, state: State): Promise<FramedSandbox> {
     if (!iframe?.isConnected) throw new TypeError('startSandbox needs an iframe that is in the page.');
     if (!options?.url) throw new TypeError('startSandbox needs `url`: where the built sandbox is served.');
     const { url, signal, onProgress } = options;
@@ -48,10 +65,10 @@ export class FramedSandbox implements Sandbox {
     };
     state.addEventListener('change', tell, untilClosed);
 
-    const sandbox = new FramedSandbox(connection, options, state);
+    const sandbox = new FramedSandbox(iframe, connection, options, state);
     try {
       state.advance('download');
-      await connection.whileOpen(sandbox.#boot(iframe));
+      await connection.whileOpen(sandbox.#boot());
       return sandbox;
     } catch (error) {
       connection.close(error);
@@ -59,18 +76,25 @@ export class FramedSandbox implements Sandbox {
     }
   }
 
-  async #boot(iframe: HTMLIFrameElement): Promise<void> {
+  async #boot(): Promise<void> {
+    const iframe = this.#iframe;
     const { frame, site, opened } = this.#connection;
-    const { url, path, login, onProgress, signal, ...proxyOptions } = this.#options;
+    const { url, path, login, onProgress, signal, confirmDiscard, firstScript, ...proxyOptions } = this.#options;
     await opened;
     const onZipDrag = () => this.state.dispatchEvent(new Event('zipdrag'));
-    const { siteUrl, lastPath, map } = await frame.start(iframe.id, callback(this.#onPosition), callback(onZipDrag));
+    const { siteUrl, lastPath, map } = await frame.start(
+      iframe.id,
+      callback(this.#onPosition),
+      callback(onZipDrag),
+      firstScript,
+    );
     this.siteUrl = siteUrl;
     frame.failure().catch((error) => this.#connection.close(error));
     const [wasKept] = await Promise.all([
       site.boot(login, callback(this.#onSiteEvent)),
       attach(iframe, { map, ...proxyOptions, builtins: { siteUrl } }).then((proxy) => {
         this.proxy = proxy;
+        this.attachedAt = performance.now();
         if (this.#connection.closed.aborted) proxy.detach();
         this.#connection.closed.addEventListener('abort', () => proxy.detach());
       }),
@@ -81,33 +105,39 @@ export class FramedSandbox implements Sandbox {
   }
 
   goto = async (path: string): Promise<void> => {
-    this.#connection.closed.throwIfAborted();
-    const url = this.proxy.site?.resolve(path);
-    if (!url) throw new Error(`${path} is outside the sandbox's site.`);
+    const url = this.#resolve(path);
+    const staysInDocument = url.includes('#') && url.split('#')[0] === this.#lastUrl?.split('#')[0];
+    if (!staysInDocument) await this.#leave();
     await this.#navigate(() => this.#connection.frame.goto(url));
   };
 
   back = async (): Promise<void> => {
     if (!this.state.canGoBack) throw new Error('There is no earlier page to go back to.');
+    await this.#leave();
     await this.#navigate(() => this.#connection.frame.traverse(-1));
   };
 
   forward = async (): Promise<void> => {
     if (!this.state.canGoForward) throw new Error('There is no later page to go forward to.');
+    await this.#leave();
     await this.#navigate(() => this.#connection.frame.traverse(1));
   };
 
   reload = async (): Promise<void> => {
-    if (this.state.path !== undefined) await this.#navigate(() => this.#connection.frame.reload());
-    else if (this.#lastUrl) await this.goto(this.#lastUrl);
+    await this.#leave();
+    await this.#reload();
   };
 
   login = async (who: Login, path?: string): Promise<void> => {
-    const changed = await this.#ask((site) => site.login(who));
-    if (path !== undefined) await this.goto(path);
+    let url = path === undefined ? undefined : this.#resolve(path);
+    if (!url && !who && this.state.user === null) return;
+    // First, since a page that is kept can save its work only as the user whom it was made for.
+    await this.#leave();
+    if (!(await this.#ask((site) => site.login(who))) && !url) return;
     // Reloading the login page could log the user out again.
-    else if (changed && who && this.state.path?.startsWith('/wp-login.php')) await this.goto('/wp-admin/');
-    else if (changed) await this.reload();
+    if (who && this.state.path?.startsWith('/wp-login.php')) url ??= this.#resolve('/wp-admin/');
+    await mayLeave(this.#iframe, this.state, true);
+    await (url ? this.#navigate(() => this.#connection.frame.goto(url)) : this.#reload());
   };
 
   currentUser = () => this.#ask((site) => site.currentUser());
@@ -128,11 +158,13 @@ export class FramedSandbox implements Sandbox {
   };
 
   reset = async (path = this.#options.path): Promise<void> => {
+    this.state.update({ page: undefined });
     // The old page must not go on writing to the new site.
     await this.#connection.whileOpen(this.#connection.frame.clear());
     this.#lastUrl = undefined;
     this.state.update({ path: undefined, canGoBack: false, canGoForward: false, problems: [], log: [] });
     await this.#ask((site) => site.reset(this.#options.login));
+    this.proxy.forgetPages();
     await this.#open(path);
   };
 
@@ -140,6 +172,34 @@ export class FramedSandbox implements Sandbox {
 
   #ask<Result>(question: (site: Connection['site']) => Promise<Result>): Promise<Result> {
     return this.#connection.whileOpen(question(this.#connection.site));
+  }
+
+  #resolve(path: string): string {
+    this.#connection.closed.throwIfAborted();
+    const url = this.proxy.site?.resolve(path);
+    if (!url) throw new Error(`${path} is outside the sandbox's site.`);
+    return url;
+  }
+
+  /** Rejects if the open page has unsaved changes, and the person keeps it. */
+  async #leave(): Promise<void> {
+    if (await mayLeave(this.#iframe, this.state, false)) return;
+    const { confirmDiscard = confirmInDialog } = this.#options;
+    if (!(await confirmDiscard())) throw new DOMException('The page has unsaved changes, and was kept.', 'AbortError');
+    await mayLeave(this.#iframe, this.state, true);
+  }
+
+  async #reload(): Promise<void> {
+    const { frame } = this.#connection;
+    const lastUrl = this.#lastUrl;
+    if (this.state.path !== undefined) await this.#navigate(() => frame.reload());
+    else if (lastUrl) await this.#navigate(() => frame.goto(lastUrl));
+  }
+
+  #watchPhp(isRunning: boolean, url?: string): void {
+    clearTimeout(this.#stallTimer);
+    if (isRunning) this.#stallTimer = setTimeout(() => this.state.update({ stall: { url } }), STALL_AFTER_MS);
+    else if (this.state.stall) this.state.update({ stall: undefined });
   }
 
   async #open(path: string | false = this.state.landingPage): Promise<void> {
@@ -165,10 +225,12 @@ export class FramedSandbox implements Sandbox {
     for (const resolve of this.#waiting.splice(0)) resolve(moved);
   }
 
-  #onPosition = ({ url = '', canGoBack, canGoForward }: Position, arrived: boolean) => {
+  #onPosition = ({ url = '', canGoBack, canGoForward, answer }: Position, arrived: boolean) => {
     const path = this.proxy.site?.pathOf(url);
     if (path !== undefined) this.#lastUrl = url;
-    this.state.update({ path, canGoBack: canGoBack || path === undefined, canGoForward });
+    let { page } = this.state;
+    if (answer?.id !== page?.id) page = answer && { ...answer, url, began: performance.now() - answer.age };
+    this.state.update({ path, page, canGoBack: canGoBack || path === undefined, canGoForward });
     if (arrived) this.#arrive(true);
   };
 
@@ -182,6 +244,8 @@ export class FramedSandbox implements Sandbox {
       case 'plugins':
         // Earlier fatal errors may be those of code that is gone.
         return state.update({ plugins: event.names, problems: event.problems });
+      case 'php':
+        return this.#watchPhp(event.isRunning, event.url);
       case 'stayed':
         return this.#arrive(false);
       case 'log':

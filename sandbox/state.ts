@@ -1,3 +1,4 @@
+import type { Answer } from './frame/position.js';
 import type { LogEntry, Problem, Progress, SandboxState, Versions } from './types.js';
 
 const MAX_PROBLEMS = 20;
@@ -25,6 +26,10 @@ export class State extends EventTarget implements SandboxState {
   problems: Problem[] = [];
   log: LogEntry[] = [];
   notice?: string;
+  /** The open document. `began` is when its navigation did, by this page's `performance.now()`. */
+  page?: Omit<Answer, 'age'> & { url: string; began: number };
+  /** Set while PHP has been at one run for long. `url` is absent for what is not a request. */
+  stall?: { url?: string };
   #lastSeq = 0;
 
   update(changes: Partial<this> | Partial<State>): void {

@@ -10,6 +10,8 @@ export interface SandboxOptions extends Omit<Options, 'origins' | 'builtins'> {
   path?: string | false;
   /** Who a new site starts as. Default: the Blueprint's `login`, else a visitor. */
   login?: Login;
+  /** Asked before a page with unsaved changes is left. Default: a dialog. */
+  confirmDiscard?: () => boolean | Promise<boolean>;
   onProgress?: (progress: Progress) => void;
   /** Aborting stops the sandbox, or rejects its start. */
   signal?: AbortSignal;
@@ -77,7 +79,10 @@ export interface SandboxState extends EventTarget {
   readonly notice?: string;
 }
 
-/** Each method that opens a page resolves once it has loaded and its tools have settled. */
+/**
+ * Each method that opens a page resolves once it has loaded and its tools have settled. If the person keeps a page with
+ * unsaved changes, it rejects with an `AbortError`, and the user stays the same.
+ */
 export interface Sandbox {
   readonly proxy: ToolProxy;
   /** Ends in a slash. */

@@ -2,7 +2,7 @@
 
 import { BLOB_PATH, type PageNews, pagesChannel, SERVER_NAME, splitScope } from '../layout.js';
 import { CookieJar, parseCookie } from '../site/cookies.js';
-import { followPosition } from './position.js';
+import { followPosition, GUEST } from './position.js';
 
 const { scope = '', path = '' } = splitScope(location.pathname) ?? {};
 const channel = new BroadcastChannel(pagesChannel(scope));
@@ -11,6 +11,7 @@ const script = document.currentScript as HTMLScriptElement;
 
 shareCookies();
 reportLostRequests();
+answerAboutLeaving();
 if (window.name === 'wordpress' && window.frameElement === null && parent !== window) reportPosition();
 if (path.startsWith('wp-admin/')) controlBlobFrames();
 script.remove();
@@ -48,6 +49,17 @@ function reportLostRequests(): void {
     tell({ unsupported, url: location.href });
     throw new DOMException(unsupported, 'NetworkError');
   };
+}
+
+/** The sandbox's host asks before it opens another page or changes the user. */
+function answerAboutLeaving(): void {
+  const host = parent.parent;
+  addEventListener('message', (event) => {
+    const question = event.source === host && event.data?.toolhoistMayLeave;
+    if (!question) return;
+    event.stopImmediatePropagation();
+    event.ports[0]?.postMessage(Reflect.get(window, GUEST)?.mayLeave?.(question));
+  });
 }
 
 /** The block editor isolates itself, after which not even the middle frame can read its address or reload it. */

@@ -6,7 +6,22 @@ export interface Position {
   url?: string;
   canGoBack: boolean;
   canGoForward: boolean;
+  /** Absent until the document is parsed. */
+  answer?: Answer;
 }
+
+/** What the site answered a navigation with. */
+export interface Answer {
+  /** Differs from document to document. */
+  id: number;
+  /** Milliseconds since the navigation began. */
+  age: number;
+  status?: number;
+  contentType?: string;
+  hasGuest: boolean;
+}
+
+export const GUEST = Symbol.for('toolhoist.guest');
 
 /** `arrived` marks the end of a navigation that loads no document. */
 export type PositionReport = Position & { cause: 'opened' | 'rewritten' | 'arrived' };
@@ -20,9 +35,23 @@ export function followPosition(page: Window, report: (position: PositionReport) 
       const url = navigation?.entries()[(navigation.currentEntry?.index ?? 0) + step]?.url;
       return Boolean(url && splitScope(new URL(url).pathname)?.scope === splitScope(location.pathname)?.scope);
     };
-    report({ cause, url: location.href, canGoBack: hasEntry(-1), canGoForward: hasEntry(1) });
+    report({ cause, url: location.href, canGoBack: hasEntry(-1), canGoForward: hasEntry(1), answer: answerOf(page) });
   };
   navigation?.addEventListener('currententrychange', () => send('rewritten'));
   page.addEventListener('popstate', () => send('arrived'));
+  page.addEventListener('DOMContentLoaded', () => send('rewritten'));
   send('opened');
+}
+
+function answerOf(page: Window): Answer | undefined {
+  const { document, performance } = page;
+  if (document.readyState === 'loading') return undefined;
+  const [load] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
+  return {
+    id: performance.timeOrigin,
+    age: performance.now(),
+    status: load?.responseStatus || undefined,
+    contentType: document.contentType,
+    hasGuest: GUEST in page,
+  };
 }

@@ -47,6 +47,8 @@ export class Site {
   readonly #setup: Setup;
   readonly #software: Software;
   #emit!: (event: SiteEvent) => void;
+  /** Events travel on a port of their own, and an answer must not overtake those that came before it. */
+  #lastTold: unknown;
   #wordpress!: WordPress;
   #server!: Server;
   #session!: Session;
@@ -64,7 +66,10 @@ export class Site {
   }
 
   /** `login` is for a new site. Resolves with whether the tab's kept site goes on. */
-  async boot(login: Login | undefined, emit: (event: SiteEvent) => void): Promise<boolean> {
+  async boot(login: Login | undefined, tell: (event: SiteEvent) => unknown): Promise<boolean> {
+    const emit = (event: SiteEvent) => {
+      this.#lastTold = tell(event);
+    };
     const { manifest, siteUrl, keptUrl, isRemembered } = this.#setup;
     const notify = (notice?: string) => emit({ type: 'state', changes: { notice } });
     this.#emit = emit;
@@ -98,6 +103,7 @@ export class Site {
     this.#keeper.clearOldSites();
     this.#keep();
     this.#software.downloads.keepOnly(manifest);
+    await this.#lastTold;
     return kept !== undefined;
   }
 
@@ -264,7 +270,7 @@ export class Site {
   }
 
   #command<Result>(task: () => Promise<Result>): Promise<Result> {
-    return this.#inTurn(task).finally(() => this.#keeper.saved);
+    return this.#inTurn(task).finally(() => Promise.all([this.#keeper.saved, this.#lastTold]));
   }
 
   /** Most requests change nothing. */
