@@ -2,6 +2,7 @@
 
 import { parseArgs } from 'node:util';
 import manifest from '../package.json' with { type: 'json' };
+import { siteAddress } from './site-address.js';
 import { MAP_OPTION, MAP_USAGE, SITE_OPTIONS, SITE_USAGE, siteOptions } from './site-options.js';
 import { say } from './terminal.js';
 
@@ -27,6 +28,7 @@ With no plugin and no Blueprint, it runs the examples.
 
 Options:
 ${SITE_USAGE}
+  --url URL             Inspect a running site instead. It must list the inspector as a host
 ${MAP_USAGE}
   --port N              The loopback port. Default: ${USUAL_PORT}, or any free one`;
 
@@ -48,17 +50,25 @@ const HELP = { help: { type: 'boolean', short: 'h' } } as const;
 async function serve(args: string[]): Promise<void> {
   const { values } = parseArgs({
     args,
-    options: { ...SITE_OPTIONS, ...MAP_OPTION, ...HELP, port: { type: 'string' } },
+    options: { ...SITE_OPTIONS, ...MAP_OPTION, ...HELP, url: { type: 'string' }, port: { type: 'string' } },
   });
   if (values.help) return console.log(SERVE_USAGE);
   if (values.port !== undefined && !(/^\d+$/.test(values.port) && Number(values.port) <= 65535)) {
     throw new Error(`--port takes a number from 0 to 65535, not "${values.port}".`);
   }
+  const port = values.port === undefined ? [USUAL_PORT, 0] : Number(values.port);
+  const address = siteAddress(values, {}).url;
+  if (address !== undefined) {
+    const { inspectSite } = await import('./serve-url.js');
+    const { url, siteUrl } = await inspectSite({ url: address, map: values.map, port });
+    const need = `The site must have the Toolhoist plugin, and list ${new URL(url).origin} under Settings → Toolhoist.`;
+    return console.log(`The inspector for ${siteUrl} is at ${url}\n${need}\nPress Ctrl+C to stop.`);
+  }
   const { startSandbox } = await import('./serve.js');
   const { url } = await startSandbox({
     ...siteOptions(values),
     map: values.map,
-    port: values.port === undefined ? [USUAL_PORT, 0] : Number(values.port),
+    port,
     onProgress: say,
   });
   console.log(

@@ -3,16 +3,14 @@
  * top page. Both answer from tables of known files: no path on disk is ever built from a URL.
  */
 
-import { readFile } from 'node:fs/promises';
 import type { ServerResponse } from 'node:http';
-import { join } from 'node:path';
-import type { Config } from '../host-page/config.js';
+import type { Code } from '../host-page/config.js';
 import { splitScope } from '../sandbox/layout.js';
 import { MANIFEST } from '../sandbox/manifest.js';
 import type { Progress } from './cache.js';
-import { DIST } from './dist.js';
+import { hostPage, route } from './host-page.js';
 import { type Handler, type Loopback, listen, refuse, send } from './loopback.js';
-import { type FileTable, folderTable, SiteSource } from './site/source.js';
+import { SiteSource } from './site/source.js';
 import type { SiteOptions } from './site-options.js';
 
 export interface SandboxOptions extends SiteOptions {
@@ -40,30 +38,29 @@ export async function startSandbox(options: SandboxOptions = {}): Promise<Served
   const source = await SiteSource.open(options, onProgress);
   const manifestFor = (hosts: string[]) => source.manifest('site', { hosts, packed: false });
   const siteFiles = source.files(manifestFor([]));
-  const hostFiles: FileTable = folderTable(join(DIST, 'host-page'));
-  hostFiles.delete('LICENSES.txt');
-  for (const name of ['toolhoist.js', 'toolhoist.wasm', 'check.wasm'])
-    hostFiles.set(name, () => readFile(join(DIST, name)));
+  const plugins = source.plugins.slice(1);
+  const { identity } = manifestFor([]);
+  const code = (): Code => ({ identity, plugins: source.plugins.map(({ slug, version }) => ({ slug, version })) });
+  const announce = (listener: ServerResponse) => listener.write(`data: ${JSON.stringify(code())}\n\n`);
+  const hasBlueprint = options.blueprint !== undefined;
+  const isDemo = !hasBlueprint && !options.plugins?.length;
   const listeners = new Set<ServerResponse>();
   let host: Loopback | undefined;
   let site: Loopback | undefined;
 
+  const serveHostPage = hostPage(({ hostname }) => ({
+    kind: 'sandbox',
+    url: `http://${hostname}:${site?.port}/`,
+    hasBlueprint,
+    isDemo,
+    code: code(),
+  }));
   const serveHost: Handler = async (url, response) => {
-    const siteOrigin = `http://${url.hostname}:${site?.port}`;
-    response.setHeader(
-      'Content-Security-Policy',
-      `default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; frame-src ${siteOrigin}; frame-ancestors 'none'`,
-    );
-    if (url.pathname === '/config.json') {
-      const config: Config = { url: `${siteOrigin}/`, hasBlueprint: options.blueprint !== undefined };
-      return send(response, url.pathname, JSON.stringify(config));
-    }
-    if (url.pathname === '/changes') {
-      response.writeHead(200, { 'Content-Type': 'text/event-stream' }).flushHeaders();
-      listeners.add(response.on('close', () => listeners.delete(response)));
-      return;
-    }
-    await route(hostFiles, url.pathname === '/' ? '/index.html' : url.pathname, response);
+    if (url.pathname !== '/changes') return serveHostPage(url, response);
+    response.writeHead(200, { 'Content-Type': 'text/event-stream' });
+    listeners.add(response.on('close', () => listeners.delete(response)));
+    // The tab may have last heard from an earlier server.
+    announce(response);
   };
 
   const serveSite: Handler = async ({ hostname, pathname }, response) => {
@@ -83,21 +80,10 @@ export async function startSandbox(options: SandboxOptions = {}): Promise<Served
     await close();
     throw error;
   }
-  const plugins = source.plugins.slice(1);
-  for (const plugin of plugins) {
-    plugin.watch(() => {
-      for (const listener of listeners) listener.write(`data: ${plugin.slug}\n\n`);
-    });
-  }
+  for (const plugin of plugins) plugin.watch(() => listeners.forEach(announce));
   const pluginsVersion = () => {
     for (const plugin of plugins) plugin.catchUp();
     return plugins.map(({ version }) => version).join();
   };
   return { url: `http://localhost:${host.port}/`, plugins: plugins.map(({ slug }) => slug), pluginsVersion, close };
-}
-
-async function route(files: FileTable, pathname: string, response: ServerResponse): Promise<void> {
-  const read = files.get(pathname.slice(1));
-  if (read) send(response, pathname, await read());
-  else refuse(response, 404, 'Not found.');
 }

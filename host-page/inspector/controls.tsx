@@ -1,7 +1,7 @@
 /** The small parts that several panels use. */
 
 import type { ComponentChildren } from 'preact';
-import type { Finding } from '../../crates/check/js/index.js';
+import { useId } from 'preact/hooks';
 import { clipped } from './format.js';
 
 const ICONS = {
@@ -13,6 +13,8 @@ const ICONS = {
   save: 'M8 2.5v8m-3-3 3 3 3-3M3 13.5h10',
   copy: 'M6 6h7v7H6zM3 10V3h7',
   clock: 'M8 2a6 6 0 1 0 0 12A6 6 0 0 0 8 2m0 3v3.2l2 1.3',
+  help: 'M8 2a6 6 0 1 0 0 12A6 6 0 0 0 8 2M8 7.5V11m0-5.8v.1',
+  more: 'M3.5 8h.1M8 8h.1m4.3 0h.1',
   fold: 'm4 6 4 4 4-4',
   unfold: 'm4 10 4-4 4 4',
 };
@@ -74,15 +76,50 @@ export function Empty({ title, children }: { title: string; children?: Component
   );
 }
 
-export function FindingCard({ finding, children }: { finding: Finding; children?: ComponentChildren }) {
+/** A button, and what it opens. With no `label` of its own, it needs a `name`. */
+export function Popover(props: {
+  label?: ComponentChildren;
+  name?: string;
+  icon?: keyof typeof ICONS;
+  opens: 'up' | 'down';
+  onOpen?(): void;
+  children: ComponentChildren;
+}) {
+  const { label, name, icon, opens, onOpen, children } = props;
+  const id = useId();
   return (
-    <div class={`remark ${finding.severity}`}>
-      <p class="remark-title">
-        <span class={`badge ${finding.severity}`}>{finding.severity}</span> <code>{finding.code}</code>
-      </p>
-      <p>{finding.message}</p>
-      <p class="muted">{finding.remedy}</p>
+    <>
+      <button type="button" class={`quiet ${label ? '' : 'square'}`} popovertarget={id} aria-label={name} title={name}>
+        {label}
+        {icon && <Icon name={icon} />}
+      </button>
+      <div
+        id={id}
+        class={`popover ${opens}`}
+        popover="auto"
+        onToggle={({ newState }) => newState === 'open' && onOpen?.()}
+      >
+        {children}
+      </div>
+    </>
+  );
+}
+
+/** Closes the one that an event came from, which gives the focus back to its button. */
+export function closePopover({ target }: Event): void {
+  (target as Element).closest<HTMLElement>('[popover]')?.hidePopover();
+}
+
+/** A link to `#panel` would add to the history, which the site's Back shares. */
+export function SkipLink({ children }: { children: string }) {
+  const skip = (event: Event) => {
+    event.preventDefault();
+    document.getElementById('panel')?.focus();
+  };
+  return (
+    // biome-ignore lint/a11y/useValidAnchor: it does lead to its target
+    <a class="skip" href="#panel" onClick={skip}>
       {children}
-    </div>
+    </a>
   );
 }

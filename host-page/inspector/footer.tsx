@@ -1,15 +1,41 @@
 /** What is installed, and the two ways to add a plugin. */
 
 import { useEffect, useRef } from 'preact/hooks';
-import type { State } from '../state.js';
-import { Icon } from './controls.js';
-import { type Act, useChanges } from './hooks.js';
+import type { Stage } from '../stage.js';
+import { Icon, Popover } from './controls.js';
+import { useChanges } from './hooks.js';
 
-function install(files: FileList | null | undefined, act: Act): void {
-  for (const file of files ?? []) act(`${file.name} was not installed`, (site) => site.installFile(file));
+async function install(files: FileList | null, stage: Stage): Promise<void> {
+  for (const file of [...(files ?? [])]) {
+    const isDone = await stage.command(`${file.name} was not installed`, (site) => site.installFile(file));
+    if (isDone) stage.state.update({ news: { text: `Installed ${file.name}` } });
+  }
 }
 
-export function StatusBar({ state, act }: { state: State; act: Act }) {
+export function RunningSiteBar({ url }: { url: string }) {
+  const { hostname, protocol } = new URL(url);
+  const sharesLogin = hostname === location.hostname && protocol === location.protocol;
+  return (
+    <footer class="status-bar">
+      <p class="installed start">This is the running site at {url}, and calls act on it for real.</p>
+      <Popover label="What differs from the sandbox" icon="help" opens="up">
+        <h2>Your browser frames the site as it is</h2>
+        <p>
+          {sharesLogin
+            ? 'The site shares this browser’s login. Log in or out on its own pages.'
+            : 'Browsers keep a site’s login from a page on another domain, so here you are most likely a visitor.'}
+        </p>
+        <p>
+          This page cannot look into the site’s scripts or PHP’s log. For those findings, and for any login, run{' '}
+          <code>toolhoist check --url {url}</code>
+        </p>
+      </Popover>
+    </footer>
+  );
+}
+
+export function SandboxBar({ stage }: { stage: Stage }) {
+  const { state } = stage;
   useChanges(state);
   const picker = useRef<HTMLInputElement>(null);
   const plugins = Object.values(state.plugins).join(', ');
@@ -22,13 +48,7 @@ export function StatusBar({ state, act }: { state: State; act: Act }) {
       <p class="installed" title={plugins}>
         {state.versions && `WordPress ${state.versions.wordpress} · PHP ${state.versions.php} · ${plugins}`}
       </p>
-      <button
-        type="button"
-        class="quiet"
-        onClick={() =>
-          confirm('Discard all changes to this site?') && act('The site was not reset', (site) => site.reset())
-        }
-      >
+      <button type="button" class="quiet" onClick={() => confirm('Discard all changes to this site?') && stage.reset()}>
         <Icon name="reload" />
         Reset site
       </button>
@@ -43,7 +63,7 @@ export function StatusBar({ state, act }: { state: State; act: Act }) {
         multiple
         hidden
         onChange={({ currentTarget }) => {
-          install(currentTarget.files, act);
+          install(currentTarget.files, stage);
           currentTarget.value = '';
         }}
       />
@@ -52,7 +72,8 @@ export function StatusBar({ state, act }: { state: State; act: Act }) {
 }
 
 /** Covers the page during a drag, since the site's frame would otherwise take the drop. */
-export function DropZone({ state, act }: { state: State; act: Act }) {
+export function DropZone({ stage }: { stage: Stage }) {
+  const { state } = stage;
   useChanges(state);
   useEffect(() => {
     const hide = () => state.dragging && state.update({ dragging: false });
@@ -67,12 +88,12 @@ export function DropZone({ state, act }: { state: State; act: Act }) {
     }
     onFiles('drop', (files) => {
       hide();
-      install(files, act);
+      install(files, stage);
     });
     state.addEventListener('zipdrag', () => state.update({ dragging: true }));
     addEventListener('dragleave', ({ relatedTarget }) => relatedTarget || hide());
     // No pointer event fires during a drag, so this is one that ended unseen.
     addEventListener('pointermove', hide);
-  }, [state, act]);
+  }, [stage]);
   return state.dragging ? <div class="drop-zone">Drop a plugin's zip to install it</div> : null;
 }

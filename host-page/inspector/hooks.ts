@@ -1,8 +1,4 @@
 import { useLayoutEffect, useReducer, useRef, useState } from 'preact/hooks';
-import type { Sandbox } from '../../sandbox/types.js';
-
-/** Runs an action once the site is up, and shows its failure under `title`. */
-export type Act = (title: string, action: (sandbox: Sandbox) => Promise<void>) => void;
 
 /** Renders again on each `change` event. */
 export function useChanges(source: EventTarget): void {
@@ -11,6 +7,18 @@ export function useChanges(source: EventTarget): void {
     source.addEventListener('change', update);
     return () => source.removeEventListener('change', update);
   }, [source]);
+}
+
+/** A `ref`, and the width of its element. */
+export function useWidth() {
+  const [width, setWidth] = useState(0);
+  const [measure] = useState(() => (element: HTMLElement | null) => {
+    if (!element) return;
+    const observer = new ResizeObserver(() => setWidth(element.clientWidth));
+    observer.observe(element);
+    return () => observer.disconnect();
+  });
+  return [measure, width] as const;
 }
 
 const SPARE_ROWS = 6;
@@ -29,6 +37,7 @@ export function useVisibleRows<Row>(rows: Row[], rowHeight: number) {
     setTop(0);
   });
   return {
+    element: ref,
     visible: rows.slice(first, first + inSight + 2 * SPARE_ROWS).map((row, offset) => ({ row, index: first + offset })),
     scroller: { ref: attach, onScroll: () => setTop(ref.current?.scrollTop ?? 0) },
     spacer: {

@@ -1,42 +1,52 @@
-import { useId, useState } from 'preact/hooks';
+import { useId, useMemo, useRef, useState } from 'preact/hooks';
+import type { Desk } from './calls.js';
 import { Choice } from './controls.js';
-import { applyEdits, type Field, fieldsOf, parseInput, textOf } from './fields.js';
+import {
+  type Draft,
+  type Drafts,
+  draftsOf,
+  type Field,
+  fieldsOf,
+  inputOf,
+  noteOn,
+  parseInput,
+  shownFields,
+} from './fields.js';
 import { asText } from './format.js';
 
 interface Props {
   schema?: Record<string, unknown>;
   canCall: boolean;
-  running?: AbortController;
+  desk: Desk;
+  update(changes: Partial<Desk>): void;
   call(input: object): void;
 }
 
-export function InputForm({ schema, canCall, running, call }: Props) {
-  const fields = fieldsOf(schema);
-  const [base, setBase] = useState<object>({});
-  const [edits, setEdits] = useState(new Map<string, string>());
-  /** Present while the raw JSON is what is being edited. */
-  const [json, setJson] = useState<string>();
+export function InputForm({ schema, canCall, desk: { drafts, json, running }, update, call }: Props) {
+  const fields = useMemo(() => fieldsOf(schema), [schema]);
   const [error, setError] = useState<string>();
+  const callButton = useRef<HTMLButtonElement>(null);
 
-  const withInput = (use: (input: object) => void) => {
+  const withInput = (purpose: 'call' | 'show', use: (input: object) => void) => {
     try {
-      use(json === undefined ? applyEdits(base, fields, edits) : parseInput(json));
+      use(json === undefined ? inputOf(fields, drafts, purpose) : parseInput(json));
       setError(undefined);
     } catch (thrown) {
       setError((thrown as Error).message);
     }
   };
   const switchTo = (mode: 'form' | 'json') =>
-    withInput((input) => {
-      setBase(input);
-      setEdits(new Map());
-      setJson(mode === 'json' ? asText(input) : undefined);
-    });
+    withInput('show', (input) =>
+      update({ drafts: draftsOf(fields, input), json: mode === 'json' ? asText(input) : undefined }),
+    );
   const submit = (event: Event) => {
     event.preventDefault();
-    if (canCall && !running) withInput(call);
+    if (canCall && !running) withInput('call', call);
   };
-  const values = new Map(Object.entries(base));
+  // The button goes when the call ends, however that comes about.
+  const [keepFocus] = useState(() => (cancel: HTMLElement | null) => () => {
+    if (document.activeElement === cancel) callButton.current?.focus();
+  });
 
   return (
     <form
@@ -50,21 +60,14 @@ export function InputForm({ schema, canCall, running, call }: Props) {
       {json !== undefined ? (
         <textarea
           aria-label="Input as JSON"
-          class="mono"
+          class="mono tall"
           rows={4}
           spellcheck={false}
           value={json}
-          onInput={(event) => setJson(event.currentTarget.value)}
+          onInput={(event) => update({ json: event.currentTarget.value })}
         />
       ) : (
-        fields.map((field) => (
-          <FieldInput
-            key={field.name}
-            field={field}
-            text={edits.get(field.name) ?? textOf(field, values.get(field.name))}
-            edit={(text) => setEdits((earlier) => new Map(earlier).set(field.name, text))}
-          />
-        ))
+        <Fields fields={fields} drafts={drafts} edit={(drafts) => update({ drafts })} />
       )}
       {error && (
         <p class="invalid" role="alert">
@@ -72,11 +75,11 @@ export function InputForm({ schema, canCall, running, call }: Props) {
         </p>
       )}
       <div class="actions">
-        <button type="submit" class="primary" aria-disabled={!canCall || Boolean(running)}>
+        <button ref={callButton} type="submit" class="primary" aria-disabled={!canCall || Boolean(running)}>
           {running ? 'Running…' : 'Call'}
         </button>
         {running && (
-          <button type="button" onClick={() => running.abort()}>
+          <button ref={keepFocus} type="button" onClick={() => running.controller.abort()}>
             Cancel
           </button>
         )}
@@ -92,19 +95,49 @@ export function InputForm({ schema, canCall, running, call }: Props) {
   );
 }
 
-function FieldInput({ field, text, edit }: { field: Field; text: string; edit(text: string): void }) {
+function Fields({ fields, drafts, edit }: { fields: Field[]; drafts: Drafts; edit(drafts: Drafts): void }) {
+  return (
+    <>
+      {shownFields(fields, drafts).map((field) => {
+        const draft = drafts.get(field.name) ?? {};
+        const change = (changed: Draft) => edit(new Map(drafts).set(field.name, changed));
+        if (field.kind !== 'group') return <FieldInput key={field.name} field={field} draft={draft} edit={change} />;
+        return (
+          <fieldset key={field.name} class="group">
+            <legend>
+              <strong>{field.name}</strong> <span class="muted">{typeInWords(field)}</span>
+            </legend>
+            {field.description && <p class="muted">{field.description}</p>}
+            <Fields fields={field.fields} drafts={draft.members ?? new Map()} edit={(members) => change({ members })} />
+          </fieldset>
+        );
+      })}
+    </>
+  );
+}
+
+const typeInWords = ({ types, required }: Field) =>
+  [types.join(' | '), required && 'required'].filter(Boolean).join(', ');
+
+function FieldInput({ field, draft, edit }: { field: Field; draft: Draft; edit(draft: Draft): void }) {
   const id = useId();
-  const { name, kind, type, required, description, placeholder, choices } = field;
+  const { name, kind, types, required, description, placeholder } = field;
+  const { text = '', isJson } = draft;
+  const note = noteOn(field, text);
   const common = {
     id,
-    required,
     value: text,
-    'aria-describedby': description ? `${id}-help` : undefined,
-    onInput: (event: Event) => edit((event.currentTarget as HTMLInputElement).value),
+    'aria-required': required,
+    'aria-describedby': description || note ? `${id}-help` : undefined,
+    onInput(event: Event) {
+      const { value } = event.currentTarget as HTMLInputElement;
+      edit({ text: value, isJson: isJson && value !== '' });
+    },
   };
+  const hasLines = kind === 'json' && (types.includes('array') || types.includes('object'));
   // Enter calls, as in any form. Text can still have lines, by Shift+Enter or pasting.
   const callOnEnter = (event: KeyboardEvent) => {
-    if (event.key !== 'Enter' || event.shiftKey || event.isComposing) return;
+    if (event.key !== 'Enter' || event.shiftKey || event.isComposing || hasLines) return;
     event.preventDefault();
     event.stopPropagation();
     (event.currentTarget as HTMLTextAreaElement).form?.requestSubmit();
@@ -113,26 +146,44 @@ function FieldInput({ field, text, edit }: { field: Field; text: string; edit(te
     <div class="field">
       <p>
         <label for={id}>{name}</label>
-        <span class="muted">{[type, required && 'required'].filter(Boolean).join(', ')}</span>
+        <span class="muted">{typeInWords(field)}</span>
       </p>
-      {kind === 'choice' && (
+      {kind === 'choice' ? (
         <select {...common}>
-          <option value="">{placeholder ? `Default: ${placeholder}` : 'Not set'}</option>
-          {[...new Set(text ? [...choices, text] : choices)].map((choice) => (
-            <option key={choice} value={choice}>
-              {asText(JSON.parse(choice))}
-            </option>
-          ))}
+          <option value="">{placeholder ? `Not set (default: ${placeholder})` : 'Not set'}</option>
+          <Options choices={field.choices} chosen={text} />
         </select>
+      ) : (
+        <textarea
+          {...common}
+          class={kind === 'json' ? 'mono' : undefined}
+          rows={hasLines ? 2 : 1}
+          spellcheck={false}
+          placeholder={placeholder}
+          onKeyDown={callOnEnter}
+        />
       )}
-      {kind === 'number' && <input {...common} type="number" step="any" placeholder={placeholder} />}
-      {kind === 'text' && <textarea {...common} rows={1} placeholder={placeholder} onKeyDown={callOnEnter} />}
-      {kind === 'json' && <textarea {...common} class="mono" rows={2} spellcheck={false} placeholder={placeholder} />}
-      {description && (
+      {(description || note) && (
         <p id={`${id}-help`} class="muted">
+          {note && <span class="reading">{note} </span>}
           {description}
         </p>
       )}
     </div>
+  );
+}
+
+/** As JSON, so that `"2"` is not taken for `2`. */
+function Options({ choices, chosen }: { choices: Field['choices']; chosen: string }) {
+  const titles = new Map(choices.map(({ json, title }) => [json, title]));
+  if (chosen && !titles.has(chosen)) titles.set(chosen, 'not in the schema');
+  return (
+    <>
+      {[...titles].map(([json, title]) => (
+        <option key={json} value={json}>
+          {title ? `${json} (${title})` : json}
+        </option>
+      ))}
+    </>
   );
 }

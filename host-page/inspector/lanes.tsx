@@ -1,72 +1,128 @@
 /** Draws the chart that the checker lays out. */
 
 import { useMemo, useState } from 'preact/hooks';
-import type { Chart, Interval } from '../../crates/check/js/index.js';
-import { useVisibleRows } from './hooks.js';
-
-type Range = Pick<Interval, 'from' | 'to'>;
+import type { Chart } from '../../crates/check/js/index.js';
+import { Axis } from './axis.js';
+import { IconButton } from './controls.js';
+import { useVisibleRows, useWidth } from './hooks.js';
 
 const ROW_HEIGHT = 24;
-/** Of the shapes of one kind that begin in the same step of a lane, the longest covers the rest, and alone is drawn. */
-const STEPS = 300;
-const RECENT = { all: 'All time', 60000: 'Last 60 s', 10000: 'Last 10 s' };
+/** Enough for the end of a path, which is what tells pages apart. */
+const COLUMN_WIDTH = 140;
+const RANGES = new Map([
+  ['pages', 'By page'],
+  ['all', 'All time'],
+  ['60000', 'Last 60 s'],
+  ['10000', 'Last 10 s'],
+]);
 
 export function Lanes({ chart, select }: { chart: Chart; select(tool: string): void }) {
-  /** A key of `RECENT`, or a document. */
-  const [zoom, setZoom] = useState<string | number>('all');
-  const page = chart.pages.find(({ document }) => document === zoom);
-  const from =
-    page?.from ?? Math.max(chart.from, typeof zoom === 'string' && zoom !== 'all' ? chart.to - Number(zoom) : 0);
-  const range = { from, to: Math.max(page?.to ?? chart.to, from + 1) };
+  /** A key of `RANGES`, or when the one page to show began. */
+  const [zoom, setZoom] = useState<string | number>('pages');
+  /** When the last page in sight began, unless that is the newest. */
+  const [until, setUntil] = useState<number>();
+  const [measure, width] = useWidth();
+
+  const outer = chart.pages.filter(({ nested }) => !nested);
+  const zoomed = outer.find(({ from }) => from === zoom);
+  const isByPage = zoom === 'pages' || (typeof zoom === 'number' && !zoomed);
+  const columns = Math.max(1, Math.floor(width / COLUMN_WIDTH));
+  const wanted = until === undefined ? outer.length : outer.findLastIndex(({ from }) => from <= until) + 1;
+  const end = Math.min(outer.length, Math.max(columns, wanted));
+  const begin = Math.max(0, end - columns);
+  const turn = (by: number) => setUntil(end + by < outer.length ? outer[Math.max(0, end + by - 1)]?.from : undefined);
+
+  // By page, each has a column until the next begins, however short its life.
+  const inColumns = outer
+    .slice(begin, end)
+    .map((page, at) => ({ ...page, to: outer[begin + at + 1]?.from ?? chart.to }));
+  const axis = new Axis(
+    zoomed
+      ? [zoomed.from, zoomed.to]
+      : isByPage
+        ? [
+            inColumns[0]?.from ?? chart.from,
+            ...inColumns.slice(0, -1).map(({ to }) => to),
+            inColumns.at(-1)?.to ?? chart.to,
+          ]
+        : [Math.max(chart.from, chart.to - (Number(zoom) || Number.POSITIVE_INFINITY)), chart.to],
+  );
+  const pages = axis.place(isByPage ? inColumns : outer, () => '');
+  const nested = axis.place(
+    chart.pages.filter(({ nested }) => nested),
+    () => '',
+  );
+  const ticks = isByPage
+    ? inColumns.map(({ from, note }) => ({
+        at: from,
+        label: [`${(from / 1000).toFixed(1)} s`, note].filter(Boolean).join(' · '),
+      }))
+    : axis.ticks();
   const lanes = useMemo(
-    () =>
-      chart.lanes.filter(({ spans, marks }) => [spans, marks].some((all) => all.some((one) => overlaps(one, range)))),
-    [chart, zoom],
+    () => chart.lanes.filter(({ spans, marks }) => [spans, marks].some((all) => all.some((one) => axis.shows(one)))),
+    [chart, axis.from, axis.to],
   );
   const { visible, scroller, spacer } = useVisibleRows(lanes, ROW_HEIGHT);
-  const pages = drawable(chart.pages, range, ({ nested }) => nested);
-  const outer = pages.filter(({ item }) => !item.nested);
 
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it
     <section {...scroller} class="lanes" aria-label="Tools over time" tabIndex={0}>
       <div class="ruler">
-        <select
-          aria-label="Time range"
-          value={page ? 'page' : zoom}
-          onChange={(event) => setZoom(event.currentTarget.value)}
-        >
-          {page && <option value="page">{page.path}</option>}
-          {Object.entries(RECENT).map(([value, label]) => (
-            <option key={value} value={value}>
-              {label}
-            </option>
-          ))}
-        </select>
-        <div class="track">
-          {ticks(range).map(({ at, label }) => (
-            <span key={label} class="tick" style={{ left: `${share(at, range) * 100}%` }}>
+        <div class="range">
+          <select
+            aria-label="Time range"
+            value={zoomed ? 'page' : isByPage ? 'pages' : zoom}
+            onChange={(event) => setZoom(event.currentTarget.value)}
+          >
+            {zoomed && <option value="page">{zoomed.path}</option>}
+            {[...RANGES].map(([value, label]) => (
+              <option key={value} value={value}>
+                {label}
+              </option>
+            ))}
+          </select>
+          {isByPage && outer.length > columns && (
+            <>
+              <IconButton icon="back" label="Earlier pages" disabled={begin === 0} onClick={() => turn(-columns)} />
+              <IconButton
+                icon="forward"
+                label="Later pages"
+                disabled={end === outer.length}
+                onClick={() => turn(columns)}
+              />
+            </>
+          )}
+        </div>
+        <div ref={measure} class="track">
+          {ticks.map(({ at, label }) => (
+            <span key={at} class="tick" style={{ left: `${axis.share(at) * 100}%` }}>
               {label}
             </span>
           ))}
           {pages.map(({ item, style }) => (
-            // biome-ignore lint/a11y/noStaticElementInteractions lint/a11y/useKeyWithClickEvents: a shortcut for the pointer, too small to be a button
-            <span
-              key={item.document}
-              class={`page ${item.nested ? 'nested' : ''}`}
+            <button
+              key={item.from}
+              type="button"
+              class={`page ${item.failed ? 'error' : item.note ? 'plain' : ''}`}
               style={style}
-              title={`${item.label}\nClick to zoom ${page ? 'out' : 'in'}`}
-              onClick={() => setZoom(page ? 'all' : item.document)}
+              // Over plain time there may be hundreds, each too small to read.
+              tabIndex={isByPage || zoomed ? 0 : -1}
+              aria-label={item.label}
+              title={`${item.label}\nClick to zoom ${zoomed ? 'out' : 'in'}`}
+              onClick={() => setZoom(zoomed ? 'pages' : item.from)}
             >
-              {item.nested ? '' : item.path}
-            </span>
+              <bdi dir="ltr">{isByPage ? item.path : item.label}</bdi>
+            </button>
+          ))}
+          {nested.map(({ item, key, style }) => (
+            <span key={key} class="nested" style={style} title={item.label} />
           ))}
         </div>
       </div>
       <div {...spacer} class="lane-rows">
         <div class="track navigations">
-          {outer.map(({ item, style }) => (
-            <span key={item.document} style={{ left: style.left }} />
+          {pages.map(({ key, style }) => (
+            <span key={key} style={{ left: style.left }} />
           ))}
         </div>
         {visible.map(({ row }) => (
@@ -75,43 +131,20 @@ export function Lanes({ chart, select }: { chart: Chart; select(tool: string): v
               <bdi dir="ltr">{row.tool}</bdi>
             </button>
             <div class="track">
-              {drawable(row.spans, range, ({ status }) => status).map(({ item, key, style }) => (
-                <span key={key} class={`span ${item.status}`} style={style} title={item.label} />
-              ))}
-              {drawable(row.marks, range, ({ kind }) => kind).map(({ item, key, style }) => (
-                <span key={`mark ${key}`} class={`mark ${item.kind}`} style={style} title={item.label} />
-              ))}
+              {axis
+                .place(row.spans, ({ status }) => status)
+                .map(({ item, key, style }) => (
+                  <span key={key} class={`span ${item.status}`} style={style} title={item.label} />
+                ))}
+              {axis
+                .place(row.marks, ({ kind }) => kind)
+                .map(({ item, key, style }) => (
+                  <span key={`mark ${key}`} class={`mark ${item.kind}`} style={style} title={item.label} />
+                ))}
             </div>
           </div>
         ))}
       </div>
     </section>
   );
-}
-
-const overlaps = (one: Range, other: Range) => one.from <= other.to && one.to >= other.from;
-const share = (at: number, { from, to }: Range) => Math.min(1, Math.max(0, (at - from) / (to - from)));
-
-function drawable<Item extends Range>(items: Item[], range: Range, kindOf: (item: Item) => string | boolean) {
-  const longest = new Map<string, Item>();
-  for (const item of items) {
-    if (!overlaps(item, range)) continue;
-    const key = `${kindOf(item)} ${Math.round(share(item.from, range) * STEPS)}`;
-    if (item.to >= (longest.get(key)?.to ?? 0)) longest.set(key, item);
-  }
-  return [...longest].map(([key, item]) => {
-    const [left, right] = [share(item.from, range), share(item.to, range)];
-    return { item, key, style: { left: `${left * 100}%`, width: `${(right - left) * 100}%` } };
-  });
-}
-
-/** A handful of round times. */
-function ticks({ from, to }: Range): { at: number; label: string }[] {
-  const magnitude = 10 ** Math.floor(Math.log10((to - from) / 7));
-  const step = magnitude * ([1, 2, 5].find((factor) => (to - from) / (magnitude * factor) <= 7) ?? 10);
-  const found = [];
-  for (let at = Math.ceil(from / step) * step; at < to - (to - from) * 0.06; at += step) {
-    found.push({ at, label: `${Number((at / 1000).toFixed(4))} s` });
-  }
-  return found;
 }

@@ -1,70 +1,104 @@
-import { type Remote, wrap } from 'comlink';
-import type { Chart, Finding } from '../../crates/check/js/index.js';
+import { wrap } from 'comlink';
+import type { Chart, Finding, Origin, Visit } from '../../crates/check/js/index.js';
 import type { Descriptor, TimelineRecord, Tool, Usage } from '../../crates/host/js/types.js';
-import type { Sandbox } from '../../sandbox/types.js';
-import type { State } from '../state.js';
+import type { Stage } from '../stage.js';
+import { Calls } from './calls.js';
 import type { CheckerWorker } from './checker.js';
+import { Evidence } from './evidence.js';
+import { type Elsewhere, Knowledge } from './knowledge.js';
 
 /** Everything that the panels show, as of one moment. */
 export interface View {
-  sandbox: Sandbox;
-  checker: Remote<CheckerWorker>;
   tools: Tool[];
   builtins: Descriptor[];
+  elsewhere: Elsewhere[];
+  origins: Map<string, Origin>;
   usage: Usage;
   timeline: TimelineRecord[];
+  visits: Visit[];
   findings: Finding[];
   chart: Chart;
+  /** A page's address as the person would type it. */
+  pathOf(url: string): string;
 }
 
-/** As many as the proxy keeps. */
-const MAX_RECORDS = 10_000;
 const SHORTEST_PAUSE_MS = 50;
+/** How often the mark of a running call grows. */
+const TICK_MS = 250;
+/** Room past the last record, so that what is still open can be seen. */
+const ROOM_MS = 250;
 
-/** Follows the proxy, and dispatches `change` with each new view. */
+/** Follows the site, and dispatches `change` with each new view. */
 export class Observer extends EventTarget {
   view?: View;
+  readonly calls: Calls;
+  readonly knowledge: Knowledge;
+  #checker = wrap<CheckerWorker>(new Worker('/checker.js', { type: 'module' }));
+  #evidence: Evidence;
+  #changed = Promise.withResolvers<void>();
 
-  constructor(ready: Promise<Sandbox>, state: State) {
+  constructor(readonly stage: Stage) {
     super();
-    const checker = wrap<CheckerWorker>(new Worker('/checker.js', { type: 'module' }));
-    const report = (error: Error) => state.addProblem({ title: 'The inspector has stopped', detail: error.message });
-    ready.then(
-      (sandbox) => this.#follow(sandbox, state, checker).catch(report),
-      () => {},
+    const wake = () => this.#changed.resolve();
+    this.#evidence = new Evidence(stage, wake);
+    this.knowledge = new Knowledge(stage, this.#evidence, this.#checker, wake);
+    this.calls = new Calls(stage, this.#evidence, this.#checker, wake);
+    stage.onStart = (site) => {
+      this.#evidence.follow(site);
+      this.knowledge.renew();
+      site.proxy.addEventListener('change', wake);
+      wake();
+    };
+    stage.onStop = (url) => url && this.#evidence.addVisit({ url, ending: 'stopped' });
+    this.#follow().catch((error) =>
+      stage.state.addProblem({ title: 'The inspector has stopped', detail: error.message }),
     );
   }
 
-  async #follow(sandbox: Sandbox, state: State, checker: Remote<CheckerWorker>): Promise<void> {
-    const { proxy, siteUrl } = sandbox;
-    let { plugins } = state;
-    state.addEventListener('change', () => {
-      if (state.plugins === plugins) return;
-      plugins = state.plugins;
-      state.staleRecords = proxy.timeline().at(-1)?.seq ?? 0;
-    });
-    const builtins = await listBuiltins();
-    const records = proxy.timeline();
-    let changed = Promise.withResolvers<void>();
-    proxy.addEventListener('change', () => changed.resolve());
-    proxy.addEventListener('record', ({ detail }) => {
-      records.push(detail);
-      changed.resolve();
-    });
+  /** The text of a timeline file. No pattern knows every secret, so payloads are there only if asked for. */
+  exportTimeline(withPayloads: boolean): Promise<string> {
+    const { site } = this.stage;
+    const timeline = this.#evidence.records.map((record) =>
+      withPayloads ? this.calls.withWholePayloads(record) : { ...record, input: undefined, result: undefined },
+    );
+    const { visits } = this.#evidence;
+    return this.#checker.exportTimeline({ timeline, visits, tools: site?.proxy.tools ?? [], siteUrl: site?.siteUrl });
+  }
+
+  async #follow(): Promise<void> {
+    let builtins: Descriptor[] = [];
     for (;;) {
-      changed = Promise.withResolvers();
-      const began = performance.now();
-      records.splice(0, records.length - MAX_RECORDS);
-      const { tools, usage } = proxy;
-      const snapshot = { timeline: [...records], tools, siteUrl };
-      const review = await checker.review(snapshot, state.staleRecords);
-      this.view = { ...snapshot, ...review, sandbox, checker, builtins, usage };
-      this.dispatchEvent(new Event('change'));
-      // The more there is to judge, the longer the rest, so that a busy site keeps its share of the processor.
-      await Promise.all([changed.promise, pause(Math.max(SHORTEST_PAUSE_MS, performance.now() - began))]);
+      await this.#changed.promise;
       // Records come in bursts, and the rest of this one is still on its way.
       await pause(0);
+      this.#changed = Promise.withResolvers();
+      const began = performance.now();
+      if (builtins.length === 0) builtins = await listBuiltins();
+      await this.#review(builtins);
+      if (this.calls.running.length > 0) setTimeout(this.#changed.resolve, TICK_MS);
+      // The more there is to judge, the longer the rest, so that a busy site keeps its share of the processor.
+      await pause(Math.max(SHORTEST_PAUSE_MS, performance.now() - began));
     }
+  }
+
+  async #review(builtins: Descriptor[]): Promise<void> {
+    if (!this.stage.site) return;
+    const { proxy, siteUrl } = this.stage.site;
+    const { tools, usage, site } = proxy;
+    const { records: timeline, clues, visits, freshFrom } = this.#evidence;
+    const { account, elsewhere } = this.knowledge;
+    const { running } = this.calls;
+    const snapshot = { timeline, tools, siteUrl, budget: usage.budget, clues, account, visits, running };
+    const last = Math.max(timeline.at(-1)?.at ?? 0, visits.at(-1)?.at ?? 0);
+    const room = Math.max(ROOM_MS, (last - (visits.at(-1)?.at ?? 0)) * 0.05);
+    const review = await this.#checker.review(
+      snapshot,
+      freshFrom,
+      running.length > 0 ? this.#evidence.now() : last + room,
+    );
+    const pathOf = (url: string) => site?.pathOf(url) ?? url;
+    this.view = { ...review, tools, builtins, elsewhere, usage, timeline, visits: [...visits], pathOf };
+    this.dispatchEvent(new Event('change'));
   }
 }
 
@@ -72,7 +106,8 @@ const pause = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /** `proxy.tools` holds the site's tools only. The built-ins are read from the page, as an agent reads them. */
 async function listBuiltins(): Promise<Descriptor[]> {
-  const tools = (await document.modelContext?.getTools()) ?? [];
+  const context: typeof document.modelContext = document.modelContext ?? Reflect.get(navigator, 'modelContext');
+  const tools = (await context?.getTools?.()) ?? [];
   return tools
     .filter(({ name }) =>
       /^playground_(navigate|get_current_url|request|read_page|(list|call)_site_tools?)$/.test(name),

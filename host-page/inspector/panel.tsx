@@ -1,34 +1,37 @@
 import type { ComponentChildren } from 'preact';
-import { useState } from 'preact/hooks';
 import type { Usage } from '../../crates/host/js/types.js';
-import { Choice, Empty, FindingCard } from './controls.js';
+import { Choice, Empty, Popover } from './controls.js';
+import { Findings, isOnPurpose } from './findings.js';
 import { count } from './format.js';
-import type { View } from './observer.js';
+import type { Observer } from './observer.js';
 import { Tools } from './tool-list.js';
 
+export type Tab = 'tools' | 'findings';
+
 interface Props {
-  view?: View;
+  observer: Observer;
+  tab: Tab;
+  setTab(tab: Tab): void;
   /** The key of a row of the tool list, which for the first tool of a name is that name. */
   selected?: string;
-  select(key: string | undefined): void;
+  /** Also turns to the tools. */
+  select(key?: string): void;
   children: ComponentChildren;
 }
 
-const FINDINGS_PER_PAGE = 50;
-const NAMES_PER_FINDING = 8;
-
-export function Panel({ view, selected, select, children }: Props) {
-  const [tab, setTab] = useState<'tools' | 'findings'>('tools');
+export function Panel({ observer, tab, setTab, selected, select, children }: Props) {
+  const { view } = observer;
   const findings = view?.findings ?? [];
+  const gravest = findings.find((finding) => !isOnPurpose(finding));
   const show = (tool: string) => {
     select(tool);
-    setTab('tools');
+    // The finding's button is about to go.
+    document.getElementById('panel')?.focus();
   };
   return (
-    <section class="panel" aria-label="Inspector">
-      {children}
+    <section id="panel" class="panel" aria-label="Inspector" tabIndex={-1}>
       <div class="bar">
-        <Choice<typeof tab>
+        <Choice<Tab>
           label="Panel"
           look="tabs"
           options={{
@@ -39,7 +42,7 @@ export function Panel({ view, selected, select, children }: Props) {
             ),
             findings: (
               <>
-                Findings <span class={`badge ${findings[0]?.severity ?? ''}`}>{count(findings.length)}</span>
+                Findings <span class={`badge ${gravest?.severity ?? ''}`}>{count(findings.length)}</span>
               </>
             ),
           }}
@@ -47,55 +50,17 @@ export function Panel({ view, selected, select, children }: Props) {
           choose={setTab}
         />
       </div>
-      {/* Hidden rather than removed, so that a half-filled form and a running call are kept. */}
+      {/* Hidden rather than removed, so that the filter and the place in the list are kept. */}
       <div class="tools" hidden={tab !== 'tools'}>
-        {view ? <Tools view={view} selected={selected} select={select} /> : <Empty title="Waiting for WordPress" />}
+        {view ? (
+          <Tools observer={observer} view={view} selected={selected} select={select} />
+        ) : (
+          <Empty title="Waiting for WordPress">Its tools will appear here, as an agent would find them.</Empty>
+        )}
       </div>
       {tab === 'findings' && <Findings view={view} show={show} />}
       {view && <Meters usage={view.usage} />}
-    </section>
-  );
-}
-
-function Findings({ view, show }: { view?: View; show(tool: string): void }) {
-  const [limit, setLimit] = useState(FINDINGS_PER_PAGE);
-  if (!view?.findings.length) {
-    return <Empty title="No findings">Faults in how tools are registered appear here as you browse the site.</Empty>;
-  }
-  const offered = new Set(view.tools.map(({ name }) => name));
-  const few = (names: string[]) => names.slice(0, NAMES_PER_FINDING);
-  const rest = (names: string[]) =>
-    names.length > NAMES_PER_FINDING && ` and ${count(names.length - NAMES_PER_FINDING)} more`;
-  return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it
-    <section class="findings" aria-label="Findings" tabIndex={0}>
-      {view.findings.slice(0, limit).map((finding) => (
-        <FindingCard key={finding.code + finding.message} finding={finding}>
-          <p class="chips">
-            {few(finding.tools).map((tool) =>
-              offered.has(tool) ? (
-                <button key={tool} type="button" class="chip" onClick={() => show(tool)}>
-                  {tool}
-                </button>
-              ) : (
-                <code key={tool} class="chip">
-                  {tool}
-                </code>
-              ),
-            )}
-            <span class="muted">
-              {rest(finding.tools)}
-              {finding.pages.length > 0 && ` on ${few(finding.pages).join(', ')}`}
-              {rest(finding.pages)}
-            </span>
-          </p>
-        </FindingCard>
-      ))}
-      {view.findings.length > limit && (
-        <button type="button" onClick={() => setLimit(limit + FINDINGS_PER_PAGE)}>
-          Show more
-        </button>
-      )}
+      {children}
     </section>
   );
 }
@@ -110,8 +75,19 @@ function Meters({ usage: { used, budget } }: { usage: Usage }) {
     </div>
   );
   return (
-    <section class="meters" aria-label="Budget" title="What the top page holds, built-ins included">
-      {meter('Top-page tools', used.tools, budget.tools, `${used.tools} / ${budget.tools}`)}
+    <section class="meters" aria-label="Budget">
+      <Popover label="Budget" icon="help" opens="up">
+        <h2>What the top page may hold</h2>
+        <p>
+          Some agents turn off all of a page’s tools if there are too many, if their descriptions are too long, or if
+          the list changes too often. Toolhoist keeps to a budget, and counts its built-ins too.
+        </p>
+        <p>
+          Tools past the budget go behind the <strong>gateway</strong>: two built-ins, with which an agent can search
+          for any tool and call it.
+        </p>
+      </Popover>
+      {meter('Tools', used.tools, budget.tools, `${used.tools} / ${budget.tools}`)}
       {meter('Size', used.bytes, budget.bytes, `${kib(used.bytes)} / ${kib(budget.bytes)} KiB`)}
       {meter('Changes', used.changes, budget.changes, count(used.changes))}
     </section>

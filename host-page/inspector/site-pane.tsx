@@ -1,9 +1,13 @@
 import { useCallback } from 'preact/hooks';
+import type { Config } from '../config.js';
 import type { State } from '../state.js';
-import { Code, IconButton } from './controls.js';
-import { type Act, useChanges } from './hooks.js';
+import { Banners, News } from './banners.js';
+import { SkipLink } from './controls.js';
+import { useChanges } from './hooks.js';
+import type { Observer } from './observer.js';
+import { PluginPages } from './plugin-pages.js';
 
-const QUICK_LINKS = {
+const SANDBOX_LINKS = {
   'Front page': '/',
   Post: '/hello-world/',
   Search: '/?s=hello',
@@ -14,64 +18,69 @@ const QUICK_LINKS = {
   'REST API': '/wp-json/',
 };
 
-export function SitePane({ iframe, state, act }: { iframe: HTMLIFrameElement; state: State; act: Act }) {
+function usualLinks(config: Config): Record<string, string> {
+  if (config.kind === 'sandbox') return SANDBOX_LINKS;
+  const { adminUrl } = config;
+  const ofWordPress = adminUrl && { Search: '/?s=hello', Dashboard: adminUrl, Editor: `${adminUrl}post-new.php` };
+  return { 'Front page': '/', ...ofWordPress };
+}
+
+export function SitePane({ observer }: { observer: Observer }) {
+  const { stage } = observer;
+  const { state, iframe, config } = stage;
   useChanges(state);
   // Moving a frame reloads it, so it is put here once and never rendered.
   const hold = useCallback((holder: HTMLElement | null) => holder?.append(iframe), [iframe]);
   return (
     <section class="site" aria-label="Site">
       <nav class="bar" aria-label="Quick links">
-        {Object.entries(QUICK_LINKS).map(([label, path]) => (
+        {config.kind === 'sandbox' && <PluginPages observer={observer} />}
+        {Object.entries(usualLinks(config)).map(([label, path]) => (
           <button
             key={path}
             type="button"
             class="quiet"
-            aria-current={path === state.path ? 'page' : undefined}
-            onClick={() => act('The page did not load', (site) => site.goto(path))}
+            aria-current={path === state.path || path === state.page?.url ? 'page' : undefined}
+            onClick={() => stage.open(path)}
           >
             {label}
           </button>
         ))}
       </nav>
-      <div class="problems" role="alert">
-        {state.notice && (
-          <div class="problem">
-            <strong>{state.notice}</strong>
-            <IconButton icon="close" label="Dismiss" onClick={() => state.update({ notice: undefined })} />
-          </div>
-        )}
-        {state.problems.map((problem) => (
-          <div key={problem.title + problem.detail} class="problem">
-            <strong>{problem.title}</strong>
-            <IconButton
-              icon="close"
-              label="Dismiss"
-              onClick={() => state.removeProblems((other) => other === problem)}
-            />
-            <Code text={problem.detail} />
-          </div>
-        ))}
-      </div>
+      <Banners stage={stage} />
       <div class={`stage ${state.loading ? 'loading' : ''}`}>
+        <SkipLink>Skip the site</SkipLink>
         <div ref={hold} />
-        {state.progress.stage !== 'ready' && <BootProgress state={state} />}
+        {config.kind === 'sandbox' && <Cover state={state} />}
+        <News state={state} news={state.news} />
       </div>
     </section>
   );
 }
 
-function BootProgress({ state: { progress, hasFailed } }: { state: State }) {
-  return (
-    <div class="boot">
-      {hasFailed ? (
+/** What stands in for the site while it has no page. */
+function Cover({ state: { progress, hasFailed, path, canGoBack, loading } }: { state: State }) {
+  if (hasFailed) {
+    return (
+      <div class="cover">
         <strong>Reload this page to try again</strong>
-      ) : (
-        <>
-          <strong>Starting WordPress in this tab</strong>
-          <progress aria-label="Starting WordPress" value={progress.fraction} />
-          <p role="status">{progress.label}…</p>
-        </>
-      )}
+      </div>
+    );
+  }
+  if (progress.stage !== 'ready') {
+    return (
+      <div class="cover">
+        <strong>Starting WordPress in this tab</strong>
+        <progress aria-label="Starting WordPress" value={progress.fraction} />
+        <p role="status">{progress.label}…</p>
+        <p class="late">If this never ends, a plugin may loop as it loads. Saving a fix starts again.</p>
+      </div>
+    );
+  }
+  return path === undefined && !canGoBack && !loading ? (
+    <div class="cover">
+      <strong>No page is open</strong>
+      <p>Choose one above.</p>
     </div>
-  );
+  ) : null;
 }

@@ -1,89 +1,102 @@
-import { useRef, useState } from 'preact/hooks';
-import type { Finding } from '../../crates/check/js/index.js';
-import type { Failure, Status, Tool } from '../../crates/host/js/types.js';
-import { Code, FindingCard, IconButton } from './controls.js';
-import { asText, duration, isObject } from './format.js';
+import { useEffect, useRef } from 'preact/hooks';
+import type { Result } from './calls.js';
+import { Code, IconButton } from './controls.js';
+import { type Entry, STANDINGS } from './entries.js';
+import { FindingCard, Sources } from './findings.js';
+import { asText, duration } from './format.js';
 import { InputForm } from './input-form.js';
-import type { View } from './observer.js';
-
-/** A row of the tool list. A built-in belongs to no page. */
-export type Entry = Omit<Tool, 'status' | 'url'> & { key: string; status: Status | 'built-in'; url?: string };
-
-interface Result {
-  text: string;
-  ms: number;
-  isError: boolean;
-  failure?: Failure['error'];
-  findings: Finding[];
-}
+import type { Observer, View } from './observer.js';
 
 const FINDINGS_PER_TOOL = 10;
 
-export function ToolDetail({ tool, isLive, view, close }: { tool: Entry; isLive: boolean; view: View; close(): void }) {
-  const [running, setRunning] = useState<AbortController>();
-  const [result, setResult] = useState<Result>();
+interface Props {
+  tool: Entry;
+  isLive: boolean;
+  observer: Observer;
+  view: View;
+  close(): void;
+}
+
+export function ToolDetail({ tool, isLive, observer: { calls, stage }, view, close }: Props) {
+  const desk = calls.deskOf(tool.name);
   const output = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (desk.result) output.current?.scrollIntoView({ block: 'nearest' });
+  }, [desk.result]);
 
-  const call = async (input: object) => {
-    const controller = new AbortController();
-    setRunning(controller);
-    setResult(undefined);
-    const began = performance.now();
-    const value = await view.sandbox.proxy.call(tool.name, input, { signal: controller.signal });
-    const ms = performance.now() - began;
-    // A tool may itself return `isError`, with or without the rest of a failure.
-    const isError = isObject(value) && value.isError === true;
-    const failure = isError && isObject(value.error) ? (value.error as Failure['error']) : undefined;
-    const findings = tool.outputSchema ? await view.checker.resultFindings(tool as Tool, value) : [];
-    setRunning(undefined);
-    setResult({ text: asText(failure ?? value), ms, isError, failure, findings });
-    requestAnimationFrame(() => output.current?.scrollIntoView({ block: 'nearest' }));
-  };
-
+  const { sources = [], isForm = false } = view.origins.get(tool.name) ?? {};
   const hints = Object.entries(tool.annotations ?? {}).filter(([, value]) => value !== false);
   const related = view.findings.filter(({ tools }) => tools.includes(tool.name));
   const cause = related.find(({ code }) => code === tool.reason);
   const findings = related.filter((finding) => finding !== cause);
+  const canRun = tool.status !== 'dropped' && tool.status !== 'elsewhere';
   return (
     <section class="detail" aria-label="Selected tool">
-      <div class="detail-head">
+      <div class="detail-head first">
         <h2>{tool.name}</h2>
-        <span class={`badge ${isLive ? tool.status : ''}`}>{isLive ? tool.status : 'no longer offered'}</span>
+        <span class={`badge ${isLive ? tool.status : ''}`} title={isLive ? STANDINGS[tool.status].meaning : undefined}>
+          {isLive ? tool.status : 'no longer offered'}
+        </span>
         <IconButton icon="close" label="Close" onClick={close} />
       </div>
-      <p class="description">
-        {tool.title && <strong>{tool.title}. </strong>}
-        {tool.description}
-      </p>
-      <p class="chips">
-        {tool.url && <code class="chip">page: {view.sandbox.proxy.site?.pathOf(tool.url) ?? tool.url}</code>}
-        {hints.map(([name, value]) => (
-          <code key={name} class="chip">
-            {value === true ? name : `${name}: ${JSON.stringify(value)}`}
-          </code>
-        ))}
-      </p>
-      {tool.reason && (
-        <div class={`remark ${tool.status === 'dropped' ? 'error' : 'warning'}`}>
-          <p class="remark-title">
-            <code>{tool.reason}</code>
+      {/* With no form in it, a keyboard needs another way to scroll it. */}
+      <div class="detail-body" tabIndex={canRun ? undefined : 0}>
+        <p class="description">
+          {tool.title && <strong>{tool.title}. </strong>}
+          {tool.description}
+        </p>
+        <p class="chips">
+          {tool.url && <code class="chip">page: {view.pathOf(tool.url)}</code>}
+          <Sources sources={sources} />
+          {isForm && <code class="chip">form</code>}
+          {hints.map(([name, value]) => (
+            <code key={name} class="chip">
+              {value === true ? name : `${name}: ${JSON.stringify(value)}`}
+            </code>
+          ))}
+        </p>
+        {isLive && <p class={tool.status === 'mirrored' ? 'unseen' : 'muted'}>{STANDINGS[tool.status].meaning}</p>}
+        {tool.pages && (
+          <p class="chips">
+            {tool.pages.map((page) => (
+              <button key={page} type="button" class="chip" onClick={() => stage.open(page)}>
+                Open {page}
+              </button>
+            ))}
           </p>
-          {cause && <p>{cause.message}</p>}
-          <p class="muted">{tool.remedy}</p>
+        )}
+        {tool.reason && (
+          <div class={`remark ${tool.status === 'dropped' ? 'error' : 'warning'}`}>
+            <p class="remark-title">
+              <code>{tool.reason}</code>
+            </p>
+            {cause && <p>{cause.message}</p>}
+            <p class="muted">{tool.remedy}</p>
+          </div>
+        )}
+        {(canRun || desk.running) && (
+          <InputForm
+            schema={tool.inputSchema}
+            canCall={isLive && canRun}
+            desk={desk}
+            update={(changes) => calls.update(tool.name, changes)}
+            call={(input) => calls.call(tool, input)}
+          />
+        )}
+        <div ref={output} role="status" aria-label="Result">
+          {desk.running && isForm && (
+            <p class="reading">The form is filled in. Unless it submits itself, the call waits for you to submit it.</p>
+          )}
+          {desk.result && <ResultView {...desk.result} />}
         </div>
-      )}
-      {tool.status !== 'dropped' && (
-        <InputForm schema={tool.inputSchema} canCall={isLive} running={running} call={call} />
-      )}
-      <div ref={output} role="status" aria-label="Result">
-        {result && <ResultView {...result} />}
+        {desk.result && <Folded label="Input that was sent" text={desk.result.input} />}
+        {tool.status !== 'built-in' &&
+          findings
+            .slice(0, FINDINGS_PER_TOOL)
+            .map((finding) => <FindingCard key={finding.code + finding.message} finding={finding} />)}
+        {tool.inputSchema && <Folded label="Input schema" text={asText(tool.inputSchema)} />}
+        {tool.outputSchema && <Folded label="Output schema" text={asText(tool.outputSchema)} />}
       </div>
-      {tool.status !== 'built-in' &&
-        findings
-          .slice(0, FINDINGS_PER_TOOL)
-          .map((finding) => <FindingCard key={finding.code + finding.message} finding={finding} />)}
-      <Schema label="Input schema" schema={tool.inputSchema} />
-      <Schema label="Output schema" schema={tool.outputSchema} />
     </section>
   );
 }
@@ -94,7 +107,7 @@ function ResultView({ text, ms, isError, failure, findings }: Result) {
       <div class="detail-head">
         <h3>Result</h3>
         <span class={`badge ${isError ? 'error' : 'mirrored'}`}>
-          {isError ? asText(failure?.code ?? 'error') : 'ok'}
+          {isError ? asText(failure?.code ?? 'tool_error') : 'ok'}
         </span>
         <span class="muted">{duration(ms)}</span>
         <IconButton icon="copy" label="Copy the result" onClick={() => navigator.clipboard.writeText(text)} />
@@ -107,12 +120,11 @@ function ResultView({ text, ms, isError, failure, findings }: Result) {
   );
 }
 
-function Schema({ label, schema }: { label: string; schema?: object }) {
-  if (!schema) return null;
+function Folded({ label, text }: { label: string; text: string }) {
   return (
     <details>
       <summary>{label}</summary>
-      <Code text={asText(schema)} />
+      <Code text={text} />
     </details>
   );
 }

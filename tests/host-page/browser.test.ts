@@ -70,7 +70,7 @@ test('two tabs, a stopped service worker and a forced reload all keep working', 
   });
 });
 
-test('with no WebMCP in the browser, the polyfill has the tools of the examples', async ({ playwright }) => {
+test('the examples open with a first call and nothing red, also on the polyfill', async ({ playwright }) => {
   sandbox = await startSandbox();
   const browser = await playwright.chromium.launch(withoutWebMcp);
   try {
@@ -80,7 +80,13 @@ test('with no WebMCP in the browser, the polyfill has the tools of the examples'
     await booted(page);
     await expect(page.getByRole('progressbar')).toBeHidden();
     expect(await agentCall(page, 'show_banner', { text: 'Polyfilled' })).toEqual({ banner: 'Polyfilled' });
-    await expect(page.getByRole('option', { name: 'playground_navigate' })).toBeVisible();
+    await expect(page.getByRole('option', { name: 'playground_navigate' })).toBeAttached();
+    await expect(page.getByText('copied to this top page, where agents look')).toBeVisible();
+    await page.getByRole('button', { name: 'Try show_banner' }).click();
+    await expect(site(page).getByText('Hello from the top page')).toBeVisible();
+    await page.getByRole('button', { name: /^Findings/ }).click();
+    await expect(page.getByText('error, on purpose')).toBeVisible();
+    await expect(page.locator('.badge.error')).toHaveCount(0);
     await expect(page.getByRole('contentinfo')).toContainText('Toolhoist, Counter, Event drafts, Lifecycle demo');
     await page.getByRole('button', { name: 'WebMCP polyfill' }).click();
     await expect(page.getByText('--enable-features=WebMCP')).toBeVisible();

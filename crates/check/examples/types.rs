@@ -1,6 +1,6 @@
 //! Prints the TypeScript declarations of all that crosses to JavaScript.
 
-use toolhoist_check::{chart, clues, export, findings, report, run, scenario, site, tour};
+use toolhoist_check::{chart, clues, export, findings, links, report, run, scenario, site, tour, visit};
 use ts_rs::{Config, TS};
 
 macro_rules! declare {
@@ -12,6 +12,7 @@ macro_rules! declare {
 fn main() {
     println!("import type {{ Status, TimelineRecord, Tool }} from '../../../host/js/types.js';");
     declare!(chart::Chart, chart::PageSpan, chart::Lane, chart::Span, chart::Mark, chart::MarkKind);
+    declare!(chart::RunningCall, visit::Visit, visit::Ending, links::Link, clues::Origin);
     declare!(export::Snapshot, findings::Finding, findings::Code, findings::Severity, report::Terminal);
     declare!(run::Options, run::Command, run::Observation, run::User, site::Survey, site::Location);
     declare!(clues::Clue, clues::Fact, clues::Excerpt, clues::Level, clues::FileLine, clues::Source, findings::Budget);

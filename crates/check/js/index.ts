@@ -1,12 +1,12 @@
 import init, {
   chart,
-  cleanPayload,
   exportTimeline,
   Judge,
+  links,
   mapFault,
+  origins,
   portableNames,
   resultFindings,
-  sources,
 } from './generated/wasm.js';
 import { toJson } from './json.js';
 import type { Checker } from './types.js';
@@ -20,11 +20,12 @@ export async function loadChecker(wasm: string | URL | BufferSource): Promise<Ch
   return {
     findings: (snapshot) => JSON.parse(judge.findings(toJson(snapshot))),
     resultFindings: (tool, result) => JSON.parse(resultFindings(toJson(tool), toJson(result))),
-    chart: ({ timeline, siteUrl }, now) => JSON.parse(chart(toJson({ timeline, siteUrl }), now)),
-    sources: ({ timeline: _, ...rest }) => new Map(JSON.parse(sources(toJson({ ...rest, timeline: [] })))),
+    chart: ({ timeline, siteUrl, visits, running }, now) =>
+      JSON.parse(chart(toJson({ timeline, siteUrl, visits, running }), now)),
+    links: (found, siteUrl) => JSON.parse(links(toJson(found), siteUrl)),
+    origins: ({ timeline: _, ...rest }) => new Map(JSON.parse(origins(toJson({ ...rest, timeline: [] })))),
     portableNames: (tools) => JSON.parse(portableNames(toJson(tools))),
     mapFault,
-    cleanPayload: (value) => cleanPayload(toJson(value)),
     exportTimeline: (snapshot) => exportTimeline(toJson(snapshot)),
   };
 }

@@ -1,5 +1,5 @@
 import type { Tool } from '../../host/js/types.js';
-import type { Chart, Finding, Snapshot, Source, Span } from './generated/types.js';
+import type { Chart, Finding, Found, Link, Origin, Snapshot, Span } from './generated/types.js';
 
 export type * from './generated/types.js';
 
@@ -14,13 +14,13 @@ export interface Checker {
   /** `now` extends the chart past its last record. */
   chart(snapshot: Omit<Snapshot, 'tools'>, now?: number): Chart;
   /** Where each tool on offer is written, as far as the snapshot's `clues` and `account` tell. */
-  sources(snapshot: Snapshot): Map<string, Source[]>;
+  origins(snapshot: Snapshot): Map<string, Origin>;
+  /** The pages that a sandbox's plugins added, as a tour would choose and name them. */
+  links(found: Found[], siteUrl: string): Link[];
   /** The tools that model APIs accept, each by its index and with the name to list it under. */
   portableNames(tools: Tool[]): [index: number, name: string][];
   /** What is wrong with the text of a tool map, in words that follow its file's name. */
   mapFault(text: string): string | undefined;
-  /** A call's input or result as JSON text, cleaned of secrets by its keys, and then cut. */
-  cleanPayload(value: unknown): string;
-  /** The text of a timeline file. The `input` and `result` of its records are cleaned in the same way. */
+  /** The text of a timeline file. The `input` and `result` of its records are cleaned by their keys, and then cut. */
   exportTimeline(snapshot: Snapshot): string;
 }

@@ -44,10 +44,15 @@ pub fn result_findings(tool: &str, result: &str) -> Result<String, JsError> {
 }
 
 #[wasm_bindgen]
-pub fn sources(snapshot: &str) -> Result<String, JsError> {
+pub fn origins(snapshot: &str) -> Result<String, JsError> {
     let mut snapshot: Snapshot = from_str(snapshot)?;
     let clues = snapshot.take_clues();
-    to_json(&snapshot.tools.iter().map(|tool| (&tool.name, clues.sources_of(&tool.name))).collect::<Vec<_>>())
+    to_json(&snapshot.tools.iter().map(|tool| (&tool.name, clues.origin_of(&tool.name))).collect::<Vec<_>>())
+}
+
+#[wasm_bindgen]
+pub fn links(found: &str, site_url: &str) -> Result<String, JsError> {
+    to_json(&crate::links::links(from_str(found)?, site_url.parse()?))
 }
 
 #[wasm_bindgen(js_name = portableNames)]
@@ -60,11 +65,6 @@ pub fn map_fault(text: &str) -> Option<String> {
     crate::map::ToolMap::read(text).err()
 }
 
-#[wasm_bindgen(js_name = cleanPayload)]
-pub fn clean_payload(text: &str) -> String {
-    Secrets::default().clean_payload(text)
-}
-
 #[wasm_bindgen(js_name = scenarioLimit)]
 pub fn scenario_limit() -> usize {
     crate::scenario::MAX_BYTES
@@ -72,8 +72,9 @@ pub fn scenario_limit() -> usize {
 
 #[wasm_bindgen]
 pub fn chart(snapshot: &str, now: Option<f64>) -> Result<String, JsError> {
-    let Snapshot { timeline, site_url, .. } = from_str(snapshot)?;
-    to_json(&crate::chart::chart(&timeline, site_url.as_ref(), now))
+    let Snapshot { timeline, site_url, visits, running, .. } = from_str(snapshot)?;
+    let (visits, running) = (visits.unwrap_or_default(), running.unwrap_or_default());
+    to_json(&crate::chart::live_chart(&timeline, &visits, &running, site_url.as_ref(), now))
 }
 
 #[wasm_bindgen(js_name = exportTimeline)]

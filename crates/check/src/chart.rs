@@ -2,13 +2,14 @@
 
 use std::collections::HashMap;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use toolhoist_core::timeline::{Event, Record};
 use toolhoist_core::{DocumentId, Status};
 use url::Url;
 
 use crate::site::page_name;
 use crate::text::{duration, visible, wire_name};
+use crate::visit::{Ending, Visit};
 
 /// Times are the records' own. Whatever is still open ends at `to`.
 #[derive(Debug, Serialize)]
@@ -27,10 +28,11 @@ pub struct PageSpan {
     pub from: f64,
     pub to: f64,
     pub label: String,
-    #[cfg_attr(feature = "types", ts(type = "number"))]
-    pub document: DocumentId,
     pub path: String,
     pub nested: bool,
+    /// What sets it apart from an ordinary page.
+    pub note: Option<String>,
+    pub failed: bool,
 }
 
 #[derive(Debug, Serialize)]
@@ -67,10 +69,19 @@ pub struct Mark {
 pub enum MarkKind {
     Call,
     FailedCall,
+    RunningCall,
     Dropped,
     Rejected,
     Repaired,
     Form,
+}
+
+/// A call has no record until it ends.
+#[derive(Deserialize)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS))]
+pub struct RunningCall {
+    pub tool: String,
+    pub from: f64,
 }
 
 /// How deep the site's own frame is. Documents deeper than that are inside a page.
@@ -80,8 +91,20 @@ pub(crate) fn outermost_depth(records: &[Record]) -> Option<u32> {
 }
 
 pub fn chart(records: &[Record], home: Option<&Url>, now: Option<f64>) -> Chart {
-    let from = records.first().map_or(0.0, |record| record.at);
-    let to = records.last().map_or(from, |record| record.at).max(now.unwrap_or(from));
+    live_chart(records, &[], &[], home, now)
+}
+
+/// With what the records cannot tell: how each page was answered, and the calls that have not ended.
+pub fn live_chart(
+    records: &[Record],
+    visits: &[Visit],
+    running: &[RunningCall],
+    home: Option<&Url>,
+    now: Option<f64>,
+) -> Chart {
+    let times = || records.iter().map(|record| record.at).chain(visits.iter().map(|visit| visit.at));
+    let from = times().reduce(f64::min).unwrap_or(0.0);
+    let to = times().chain(now).fold(from, f64::max);
     let mut layout = Layout {
         chart: Chart { from, to, pages: Vec::new(), lanes: Vec::new() },
         outermost: outermost_depth(records),
@@ -92,7 +115,41 @@ pub fn chart(records: &[Record], home: Option<&Url>, now: Option<f64>) -> Chart 
     for record in records {
         layout.place(record, home);
     }
+    for call in running {
+        layout.mark(&call.tool, MarkKind::RunningCall, (call.from.max(from), to), "Running");
+    }
+    layout.chart.add_visits(visits, home);
     layout.chart
+}
+
+impl Chart {
+    fn add_visits(&mut self, visits: &[Visit], home: Option<&Url>) {
+        let connected: Vec<usize> = (0..self.pages.len()).filter(|page| !self.pages[*page].nested).collect();
+        for (position, visit) in visits.iter().enumerate() {
+            let Some(note) = visit.note() else { continue };
+            let next_visit = visits.get(position + 1).map_or(self.to, |next| next.at);
+            let path = if visit.url.is_empty() { "A page".into() } else { page_name(&visit.url, home) };
+            let path = visible(&path).into_owned();
+            let begun = connected.partition_point(|page| self.pages[*page].from <= visit.at);
+            let page = if visit.ending == Ending::Guest {
+                // Its guest says hello a moment before or after it has loaded, and a script may change its address.
+                let near = || connected.iter().skip(begun.saturating_sub(1)).take(2).copied();
+                let is_open = |page: &usize| self.pages[*page].to >= visit.at && self.pages[*page].from <= next_visit;
+                let has_path = |page: &usize| self.pages[*page].path == path;
+                let Some(page) = near().filter(is_open).find(has_path).or(near().find(is_open)) else { continue };
+                page
+            } else {
+                let to = connected.get(begun).map_or(next_visit, |next| self.pages[*next].from.min(next_visit));
+                let label = String::new();
+                self.pages.push(PageSpan { from: visit.at, to, label, path, nested: false, note: None, failed: false });
+                self.pages.len() - 1
+            };
+            let page = &mut self.pages[page];
+            page.label = format!("{} ({note})", page.path);
+            (page.note, page.failed) = (Some(note), visit.has_failed());
+        }
+        self.pages.sort_by(|left, right| left.from.total_cmp(&right.from));
+    }
 }
 
 struct Layout<'a> {
@@ -116,9 +173,10 @@ impl<'a> Layout<'a> {
                     from: at,
                     to: self.chart.to,
                     label,
-                    document: *document,
                     path,
                     nested,
+                    note: None,
+                    failed: false,
                 });
             }
             Event::Left { document, .. } => {

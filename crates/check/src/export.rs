@@ -1,14 +1,18 @@
 //! The timeline file. Later versions of the format may add keys and record types, and change none.
 
-use serde::{Deserialize, Serialize};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::value::RawValue;
 use toolhoist_core::timeline::{Record, redact_url};
 use url::Url;
 
+use crate::chart::RunningCall;
 use crate::clues::{Account, Clue, Clues};
 use crate::findings::Budget;
 use crate::secrets::Secrets;
 use crate::text::printable_json;
 use crate::tool::Tool;
+use crate::visit::Visit;
 
 /// What a proxy holds at one moment.
 #[derive(Deserialize)]
@@ -25,8 +29,24 @@ pub struct Snapshot {
     /// `proxy.usage.budget`, for the figures of `over_budget`.
     pub budget: Option<Budget>,
     /// What the diagnostics script and PHP's log have told. They are judged, and never exported.
+    #[serde(default, deserialize_with = "readable_items")]
     pub clues: Option<Vec<Clue>>,
+    #[serde(default, deserialize_with = "if_readable")]
     pub account: Option<Account>,
+    /// Oldest first.
+    #[serde(default, deserialize_with = "readable_items")]
+    pub visits: Option<Vec<Visit>>,
+    pub running: Option<Vec<RunningCall>>,
+}
+
+/// A site can say anything, and nonsense from it must not cost the rest of a snapshot.
+fn if_readable<'de, D: Deserializer<'de>, T: DeserializeOwned>(from: D) -> Result<Option<T>, D::Error> {
+    Ok(serde_json::from_str(<&RawValue>::deserialize(from)?.get()).ok())
+}
+
+fn readable_items<'de, D: Deserializer<'de>, T: DeserializeOwned>(from: D) -> Result<Option<Vec<T>>, D::Error> {
+    let items = Option::<Vec<&RawValue>>::deserialize(from)?;
+    Ok(items.map(|items| items.iter().filter_map(|item| serde_json::from_str(item.get()).ok()).collect()))
 }
 
 impl Snapshot {
@@ -49,9 +69,12 @@ struct TimelineFile {
     site_url: Option<Url>,
     tools: Vec<Tool>,
     timeline: Vec<Record>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    visits: Option<Vec<Visit>>,
 }
 
-pub fn timeline_file(Snapshot { mut timeline, mut tools, site_url, .. }: Snapshot) -> serde_json::Result<String> {
+pub fn timeline_file(snapshot: Snapshot) -> serde_json::Result<String> {
+    let Snapshot { mut timeline, mut tools, site_url, mut visits, .. } = snapshot;
     let mut secrets = Secrets::default();
     for record in &mut timeline {
         secrets.clean_record(record);
@@ -59,5 +82,8 @@ pub fn timeline_file(Snapshot { mut timeline, mut tools, site_url, .. }: Snapsho
     for tool in &mut tools {
         tool.url = redact_url(&tool.url);
     }
-    printable_json(&TimelineFile { format: "toolhoist-timeline", version: 1, site_url, tools, timeline })
+    for visit in visits.iter_mut().flatten() {
+        visit.url = redact_url(&visit.url);
+    }
+    printable_json(&TimelineFile { format: "toolhoist-timeline", version: 1, site_url, tools, timeline, visits })
 }

@@ -123,7 +123,7 @@ impl Secrets {
 
     pub fn clean_record(&mut self, record: &mut Record) {
         match &mut record.event {
-            Event::Document { url, .. } => *url = redact_url(url),
+            Event::Document { url, .. } | Event::Unreached { frame: url, .. } => *url = redact_url(url),
             Event::Rejected { message, .. } | Event::Dropped { message, .. } => *message = self.clean(message),
             Event::Call { input, result, .. } => {
                 self.add_answer(input.as_deref().unwrap_or_default(), result.as_deref().unwrap_or_default());

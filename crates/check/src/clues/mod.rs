@@ -5,7 +5,7 @@ mod source;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::rc::Rc;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use url::Url;
 
 pub use source::{FileLine, Source};
@@ -121,6 +121,15 @@ pub struct Mention {
     pub text: String,
 }
 
+/// Where a tool comes from.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "types", derive(ts_rs::TS))]
+pub struct Origin {
+    pub sources: Vec<Source>,
+    pub is_form: bool,
+}
+
 /// Every clue so far. A fact that comes again on the same page is kept once.
 #[derive(Default)]
 pub struct Clues {
@@ -186,10 +195,19 @@ impl Clues {
             return found.into_iter().collect();
         }
         // A form, or a script that PHP prints. Its line in the page differs from page to page, so one is enough.
-        let quoted = ['"', '\''].map(|quote| format!("{quote}{tool}{quote}"));
-        let mention =
-            self.account.mentions.iter().rev().find(|mention| quoted.iter().any(|name| mention.text.contains(name)));
+        let mention = self.mention_of(tool);
         mention.map(|mention| mention.at.source()).or_else(|| scripts().next().cloned()).into_iter().collect()
+    }
+
+    pub fn origin_of(&self, tool: &str) -> Origin {
+        let is_form = !self.was_registered(tool)
+            && self.mention_of(tool).is_some_and(|mention| mention.text.starts_with("toolname"));
+        Origin { sources: self.sources_of(tool), is_form }
+    }
+
+    fn mention_of(&self, tool: &str) -> Option<&Mention> {
+        let quoted = ['"', '\''].map(|quote| format!("{quote}{tool}{quote}"));
+        self.account.mentions.iter().rev().find(|mention| quoted.iter().any(|name| mention.text.contains(name)))
     }
 
     /// The name with `*` for its component's number, which depends on what else is on the page.

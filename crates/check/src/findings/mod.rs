@@ -6,6 +6,7 @@ pub(crate) mod portability;
 mod scripts;
 mod timeline;
 mod tools;
+mod visits;
 
 use std::collections::{HashMap, HashSet};
 
@@ -159,5 +160,6 @@ pub fn of_snapshot(mut snapshot: Snapshot, verdicts: &mut SchemaVerdicts) -> Vec
         &snapshot.timeline,
         &Context { home, secrets: &Secrets::default(), clues, clicks: &[], guessed_pages: &[] },
     );
+    findings.review_visits(&snapshot.visits.unwrap_or_default(), home);
     findings.sorted(clues)
 }

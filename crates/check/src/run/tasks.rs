@@ -10,7 +10,6 @@ use super::settling::PATIENCE_MS;
 use super::{Command, Observation, Run};
 use crate::answer;
 use crate::expect::{self, Unmet};
-use crate::findings::Code;
 use crate::map::Place;
 use crate::report::Page;
 use crate::scenario::{Action, Call, Expectation, Saved, Wanted, Who};
@@ -95,8 +94,7 @@ impl Run {
         self.progress.result = result;
         let path = page_name(&self.evidence.url, Some(&site.home));
         if let Some(status @ 400..) = status.filter(|status| !self.is_closed_to_user(*status)) {
-            let code = if status >= 500 { Code::PageFailed } else { Code::HttpError };
-            self.evidence.findings.add(code, &format!("The page answered with HTTP status {status}.")).page(&path);
+            self.evidence.findings.review_status(status, &path);
         }
     }
 

@@ -21,8 +21,8 @@ fn a_lane_follows_one_name_across_documents() {
     let expected = json!({
         "from": 10.0, "to": 40.0,
         "pages": [
-            { "from": 10.0, "to": 40.0, "label": "/", "document": 1, "path": "/", "nested": false },
-            { "from": 12.0, "to": 30.0, "label": "/inner, inside the page", "document": 2, "path": "/inner", "nested": true },
+            { "from": 10.0, "to": 40.0, "label": "/", "path": "/", "nested": false, "note": null, "failed": false },
+            { "from": 12.0, "to": 30.0, "label": "/inner, inside the page", "path": "/inner", "nested": true, "note": null, "failed": false },
         ],
         "lanes": [
             {

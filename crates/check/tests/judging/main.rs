@@ -13,3 +13,4 @@ mod sites;
 mod steps;
 mod support;
 mod tours;
+mod visits;

@@ -15,6 +15,12 @@ pub fn build(sh: &Shell) -> Result<()> {
             .args(["--format=esm", "--minify"])
             .run()?;
     }
+    // One line, so that the lines of a page's inline scripts keep their numbers. The name marks its stack frames as ours.
+    let diagnostics = format!("{FOLDER}/diagnostics.js");
+    bundle(sh, "crates/check/js/diagnostics/index.ts", &diagnostics).args(["--format=iife", "--minify"]).run()?;
+    let script = sh.read_file(&diagnostics)?;
+    let tagged = format!("document.currentScript.remove();{}//# sourceURL=toolhoist-diagnostics", script.trim_end());
+    sh.write_file(diagnostics, tagged)?;
     for file in ["index.html", "icon.svg"] {
         sh.copy_file(format!("host-page/{file}"), FOLDER)?;
     }

@@ -34,7 +34,9 @@ pub fn build(sh: &Shell) -> Result<()> {
 
 /// The result imports the host as it is published, from beside itself, so that a page loads the wasm once.
 pub fn bundle_for_top_page(sh: &Shell, entry: &str, output: &str) -> Result<()> {
-    bundle(sh, entry, output).args(["--format=esm", "--minify", "--external:*/toolhoist.js"]).run()?;
+    bundle(sh, entry, output)
+        .args(["--format=esm", "--minify", "--loader:.php=text", "--external:*/toolhoist.js"])
+        .run()?;
     // esbuild's command line cannot give an external module another relative path.
     Ok(sh.write_file(
         output,
