@@ -41,7 +41,7 @@ const [library, loader, module] = await Promise.all([
   ...[PHP_LIBRARY, phpLoader(build)].map((path) => import(pathToFileURL(join(job.php.scripts, path)).href)),
   readFile(job.php.wasm[build]).then((bytes) => WebAssembly.compile(bytes)),
 ]);
-const runtime = await startPhp({ library, loader, module, build }, 'cli', readRemote);
+const runtime = await startPhp({ library, loader, module, build, release: job.php.release }, 'cli', readRemote);
 const wordpress = new WordPress(runtime, new URL(PREPARED_URL), (complaints) =>
   facts.log.push(...complaints.filter(({ file = '' }) => !BLUEPRINT_HELPERS.test(file))),
 );
@@ -53,6 +53,8 @@ report({ done: true });
 
 async function install(): Promise<void> {
   report({ step: 'Installing WordPress' });
+  // What is compiled here serves every tab, so it is worth PHP's usual optimising.
+  await library.setPhpIniEntries(runtime.php, { 'opcache.optimization_level': '0x7FFEBFFF' });
   const base = stack(software, configuration);
   runtime.disk.image = base;
   await wordpress.install();

@@ -2,6 +2,7 @@
 
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { Worker } from 'node:worker_threads';
 import type { Progress } from '../cache.js';
 import { digest } from '../digest.js';
@@ -22,6 +23,8 @@ export class Preparer {
   /** Resolves once the job has written its files. */
   async run(job: Job): Promise<void> {
     if (this.#isClosed) throw new Error('The sandbox was closed.');
+    // Most jobs end before V8 has optimised PHP, which took half of their processor time. A long one still gets there.
+    setFlagsFromString('--wasm-tiering-budget=1000000000');
     // What PHP and Playground print is noise here: failures and notices come as reports.
     const worker = new Worker(SCRIPT, { workerData: job, stdout: true, stderr: true, execArgv: [] });
     for (const stream of [worker.stdout, worker.stderr]) stream.resume();

@@ -11,6 +11,8 @@ export interface PhpWasm {
   loader: Library.PHPLoaderModule;
   module: WebAssembly.Module;
   build: 'jspi' | 'asyncify';
+  /** As in `8.3.33`. */
+  release: string;
 }
 
 export interface Runtime {
@@ -30,7 +32,7 @@ const ENETDOWN = 38;
 
 /** OPcache runs only under server APIs that it knows, and WP-CLI only under `cli`. */
 export async function startPhp(
-  { library, loader, module, build }: PhpWasm,
+  { library, loader, module, build, release }: PhpWasm,
   sapi: 'cli' | 'cli-server',
   download: Disk['download'],
 ): Promise<Runtime> {
@@ -60,6 +62,11 @@ export async function startPhp(
     // With no process to start, PHP would wait for ever. Shared hosts disable these too, so plugins cope.
     disable_functions: 'exec,mail,passthru,popen,proc_open,shell_exec,system',
     'opcache.file_cache_consistency_checks': 0,
+    // Compiled code stays in memory from request to request, and is still compared with its file each time.
+    // The build of PHP 8.0 cannot start that way.
+    'opcache.file_cache_only': release.startsWith('8.0.') ? 1 : 0,
+    'opcache.revalidate_freq': 0,
+    'opcache.max_accelerated_files': 10_000,
     // Optimising takes longer than a short-lived site wins back.
     'opcache.optimization_level': 0,
   });

@@ -76,7 +76,8 @@ export class Software {
       import(this.folderUrl + folder + phpLoader(build)),
       this.downloads.read(folder + phpWasm(build), compile, onBytes),
     ]);
-    return startPhp({ library, loader, module, build }, 'cli-server', (source) => this.downloads.bytesNow(source));
+    const wasm = { library, loader, module, build, release: this.manifest.versions.php } as const;
+    return startPhp(wasm, 'cli-server', (source) => this.downloads.bytesNow(source));
   }
 
   async #loadPlugins(modified: number): Promise<string[]> {
