@@ -4,6 +4,7 @@ import type { Checker } from '../../crates/check/js/index.js';
 import { AGENTS_LENGTH, BUILTINS } from '../../crates/core/js/generated/builtins.js';
 import type { Descriptor } from '../../crates/host/js/types.js';
 import { causeOf } from '../session/errors.js';
+import { failure } from './results.js';
 import type { Visit } from './visit.js';
 
 export interface Call {
@@ -39,6 +40,12 @@ const builtins = BUILTINS.map(
   }),
 );
 
+const UNSAVED = 'The open page has unsaved changes. Save them first, or call again with "discard": true to lose them.';
+const UNSAVED_CHANGES = {
+  ...failure(UNSAVED),
+  error: { code: 'unsaved_changes', outcome: 'not_run', message: UNSAVED },
+};
+
 const login: FixedTool = {
   name: 'toolhoist_login',
   description: 'Become another user, and reload the page. Tools depend on who is logged in.',
@@ -51,9 +58,8 @@ const login: FixedTool = {
   },
   async run({ input: { user, discard }, visit }) {
     if (typeof user !== 'string' || !user) throw new Error('"user" must be a role, a user name, or visitor.');
-    const refusal = await visit.leavePage(discard === true);
-    if (refusal) return refusal;
     const { session } = visit;
+    if (!(await session.mayLeave(discard === true))) return UNSAVED_CHANGES;
     await session.login(user !== 'visitor' && user);
     const tools = session.tools.filter(({ status }) => status !== 'dropped').map(({ name }) => name);
     return { user: (await session.user()) ?? null, tools };

@@ -1,7 +1,6 @@
 /** One browser on the site, from its start until it crashes or the server ends. */
 
 import type { Checker, Finding } from '../../crates/check/js/index.js';
-import type { Failure } from '../../crates/host/js/types.js';
 import { type Inquiries, inSandbox, onSite } from '../check/inquiries.js';
 import type { ServedSandbox } from '../serve.js';
 import { openInSandbox, openOnSite, type SandboxSite, type Session } from '../session/index.js';
@@ -50,16 +49,9 @@ export class Visit {
     await this.session.login(user ?? hasLogin, '/');
   }
 
-  /** Opens the same page again as an agent would, which gives a failure if that would lose unsaved changes. */
-  async leavePage(discard: boolean): Promise<Failure | undefined> {
-    const [path] = this.session.url.split('#');
-    const result = (await this.session.call('playground_navigate', { path, discard })) as Partial<Failure>;
-    return result.error?.code === 'unsaved_changes' ? (result as Failure) : undefined;
-  }
-
   /** Returns whether the changed plugins are now in place. */
   async reloadPlugins(): Promise<boolean> {
-    if (await this.leavePage(false)) {
+    if (!(await this.session.mayLeave(false))) {
       this.notify('A plugin changed on disk. It will be reloaded once the open page has no unsaved changes.');
       return false;
     }

@@ -11,16 +11,17 @@ import {
   type TestType,
   type WorkerInfo,
 } from '@playwright/test';
-import type { Page } from 'playwright-core';
 import { loadChecker } from '../../crates/check/js/index.js';
-import { findChromium, WEBMCP_FLAG } from '../chromium.js';
+import { findChromium, PLAIN_WINDOW_FLAG, WEBMCP_FLAG } from '../chromium.js';
 import { startSandbox } from '../serve.js';
 import { LOCAL_SITE_FLAG } from '../session/browser.js';
 import { openInSandbox, openOnSite } from '../session/index.js';
 import { seemsLocal } from '../session/running-site.js';
+import type { Served } from '../session/sandbox-site.js';
 import { accountIn } from '../site-address.js';
 import { say } from '../terminal.js';
 import { checkWasm, TestSite } from './site.js';
+import { type Tab, TabKeeper } from './tabs.js';
 import type { Site, ToolhoistOptions } from './types.js';
 
 export type { Tool } from '../../crates/host/js/types.js';
@@ -50,7 +51,8 @@ async function attachEvidence(site: TestSite, info: TestInfo): Promise<void> {
   await attach('toolhoist-findings.json', JSON.stringify(checker.findings(snapshot), null, 2));
 }
 
-type Served = { url: string; plugins: string[] };
+type TestFixtures = { site: Site; toolhoistTab: Tab };
+type WorkerFixtures = WorkerOptions & { toolhoistServer: Served | undefined; toolhoistKeeper: TabKeeper };
 
 // Spelt out, since the inferred type names a package that pnpm does not let this one see.
 type Test = TestType<
@@ -58,7 +60,7 @@ type Test = TestType<
   PlaywrightWorkerArgs & PlaywrightWorkerOptions & WorkerOptions
 >;
 
-export const test: Test = base.extend<{ site: Site }, WorkerOptions & { toolhoistServer: Served | undefined }>({
+export const test: Test = base.extend<TestFixtures, WorkerFixtures>({
   toolhoist: [{}, { option: true, scope: 'worker' }],
 
   launchOptions: [
@@ -68,7 +70,8 @@ export const test: Test = base.extend<{ site: Site }, WorkerOptions & { toolhois
       // The fixture `channel` depends on this one, and so cannot be asked.
       const channel = project.use.channel ?? launchOptions.channel;
       const executablePath = launchOptions.executablePath ?? (channel ? undefined : findChromium());
-      await use({ ...launchOptions, executablePath, args: [WEBMCP_FLAG, ...flags, ...(launchOptions.args ?? [])] });
+      const args = [WEBMCP_FLAG, PLAIN_WINDOW_FLAG, ...flags, ...(launchOptions.args ?? [])];
+      await use({ ...launchOptions, executablePath, args });
     },
     { scope: 'worker', box: true },
   ],
@@ -92,22 +95,54 @@ export const test: Test = base.extend<{ site: Site }, WorkerOptions & { toolhois
     { scope: 'worker', box: true, timeout: SERVER_LIMIT_MS },
   ],
 
+  toolhoistKeeper: [
+    // Named, so that the tab is closed before the browser and the server are.
+    async ({ browser: _browser, toolhoistServer: _server }, use) => {
+      const keeper = new TabKeeper();
+      await use(keeper);
+      await keeper.close();
+    },
+    { scope: 'worker', box: true },
+  ],
+
+  context: [
+    async ({ context, contextOptions, actionTimeout, navigationTimeout, toolhoist, toolhoistKeeper }, use, info) => {
+      if (toolhoist.url !== undefined || contextOptions.recordHar) return use(context);
+      await use(await toolhoistKeeper.lend(context, { actionTimeout, navigationTimeout }));
+      await toolhoistKeeper.takeBack(info.status === 'passed');
+    },
+    { scope: 'test', box: true },
+  ],
+
+  toolhoistTab: [({ context, toolhoistKeeper }, use) => use(toolhoistKeeper.tabIn(context)), { box: true }],
+
+  async page({ toolhoistTab }, use) {
+    toolhoistTab.isReusable = false;
+    await use(await toolhoistTab.page());
+  },
+
   site: [
-    async ({ page, toolhoist, toolhoistServer }, use, info) => {
-      const lent = { page: page as Page };
+    async ({ toolhoistTab: tab, toolhoist, toolhoistServer }, use, info) => {
+      const lent = { page: await tab.page() };
+      const earlier = tab.session;
       const open = async () => {
-        if (toolhoist.url === undefined) return openInSandbox(toolhoistServer as Served, lent);
+        if (toolhoist.url === undefined) {
+          tab.session ??= await openInSandbox(toolhoistServer as Served, lent);
+          return tab.session;
+        }
         const { url, account = accountIn(process.env), storageState } = toolhoist;
         return openOnSite({ url, account, storageState: storageState && located(storageState, info) }, lent);
       };
       const site = new TestSite(await open());
       try {
+        await earlier?.reset();
         await site.session.goto(site.url);
         await use(site);
         // A page that has frozen or crashed has no timeline to give, and the test has its own error to show.
         if (info.status !== info.expectedStatus) await attachEvidence(site, info).catch(() => undefined);
       } finally {
-        await site.session.close();
+        if (tab.isReusable) site.session.removeAllListeners();
+        else await site.session.close();
       }
     },
     { timeout: SITE_LIMIT_MS },

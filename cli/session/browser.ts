@@ -1,5 +1,6 @@
 /** Where a session's pages come from: a browser that it starts, or a page that its user lends it. */
 
+import { createRequire } from 'node:module';
 import type { Browser, BrowserContextOptions, Page } from 'playwright-core';
 import { findChromium, PLAIN_WINDOW_FLAG, WEBMCP_FLAG } from '../chromium.js';
 import { causeOf, Refusal } from './errors.js';
@@ -9,6 +10,9 @@ import { causeOf, Refusal } from './errors.js';
  * there gains nothing by this flag.
  */
 export const LOCAL_SITE_FLAG = '--ip-address-space-overrides=0.0.0.0/0=public,[::]/0=public';
+
+/** A new profile has no compiled PHP. V8 would spend longer optimising its lukewarm functions than they ever run. */
+const LATE_OPTIMISING_FLAG = '--js-flags=--wasm-tiering-budget=200000000';
 
 export interface Pages {
   /** The page that is to frame the site. */
@@ -25,10 +29,11 @@ interface Launch {
 
 async function launch(flags: string[], { headed, onProgress }: Launch): Promise<Browser> {
   // Playwright takes a while to load, which no other command and no mistake in a scenario should wait for.
-  const { chromium } = await import('playwright-core');
+  // `import` would first search its megabytes for exports.
+  const { chromium }: typeof import('playwright-core') = createRequire(import.meta.url)('playwright-core');
   const options = {
     executablePath: findChromium(),
-    args: [WEBMCP_FLAG, PLAIN_WINDOW_FLAG, ...flags],
+    args: [WEBMCP_FLAG, PLAIN_WINDOW_FLAG, LATE_OPTIMISING_FLAG, ...flags],
     headless: !headed,
     // What Ctrl+C means is for the session's user to say. Playwright still ends the browser when this process exits.
     handleSIGINT: false,

@@ -12,6 +12,20 @@ export function readNextTimer(): number | undefined {
   return (Reflect.get(window, Symbol.for('toolhoist.probe')) as Probe | undefined)?.nextTimer();
 }
 
+/** A page with no guest, such as an image, has nothing to lose. */
+export function askToLeave(discard: boolean): boolean {
+  return Reflect.get(window, Symbol.for('toolhoist.guest'))?.mayLeave?.({ discard }) ?? true;
+}
+
+/** On the sandbox's origin: removes what the site's scripts stored in the browser. `own` is the sandbox's database. */
+export async function clearStorage(own: string): Promise<void> {
+  localStorage.clear();
+  sessionStorage.clear();
+  // The next page's use of a database waits for its deletion.
+  for (const { name = own } of await indexedDB.databases()) if (name !== own) indexedDB.deleteDatabase(name);
+  await Promise.all((await caches.keys()).map((name) => caches.delete(name)));
+}
+
 /** Keeps a page that is about to be left from going elsewhere first. Gives what ends that. */
 export function holdCourse(url: string): AbortController {
   const controller = new AbortController();

@@ -2,8 +2,10 @@
 
 import type { Page } from 'playwright-core';
 import type { User } from '../../crates/check/js/run.js';
+import { DATABASE } from '../../sandbox/site/store.js';
 import type { Problem, Sandbox } from '../../sandbox/types.js';
 import { causeOf, Refusal, within } from './errors.js';
+import { clearStorage } from './in-page.js';
 import type { Stage } from './stage.js';
 
 const BOOT_LIMIT_MS = 120_000;
@@ -30,6 +32,7 @@ export async function openSandbox(page: Page, { url, plugins }: Served): Promise
   await page.goto(`${url}?bare&blank`);
   const booted = page.evaluateHandle((): Promise<Sandbox> => Reflect.get(window, 'toolhoist'));
   const sandbox = await within(BOOT_LIMIT_MS, 'WordPress did not start', booted);
+  const middleFrame = () => page.mainFrame().childFrames()[0];
   const users = new Map<string, User | undefined>();
   const user = async () => {
     const name = await sandbox.evaluate(({ state }) => state.user);
@@ -44,7 +47,7 @@ export async function openSandbox(page: Page, { url, plugins }: Served): Promise
     page,
     plugins,
     siteUrl: await sandbox.evaluate(({ siteUrl }) => siteUrl),
-    frame: () => page.mainFrame().childFrames()[0]?.childFrames()[0],
+    frame: () => middleFrame()?.childFrames()[0],
     open: (url) => sandbox.evaluate((site, url) => site.goto(url), url),
     login: (who, url) =>
       sandbox
@@ -60,7 +63,7 @@ export async function openSandbox(page: Page, { url, plugins }: Served): Promise
     async reset() {
       users.clear();
       await sandbox.evaluate((site) => site.reset(false));
-      await logOut();
+      await Promise.all([logOut(), middleFrame()?.evaluate(clearStorage, DATABASE)]);
     },
     runPhp: (code) => sandbox.evaluate((site, code) => site.runPhp(code), code),
     runScript: (code) => sandbox.evaluate((site, code) => site.runPhp(code, { loadWordPress: false }), code),

@@ -7,7 +7,7 @@ import type { TimelineRecord, Tool } from '../../crates/host/js/types.js';
 import type { Change } from './changes.js';
 import { within } from './errors.js';
 import { builtFile } from './files.js';
-import { holdCourse, readNextTimer } from './in-page.js';
+import { askToLeave, holdCourse, readNextTimer } from './in-page.js';
 import type { Stage } from './stage.js';
 import { tapProxy } from './tap.js';
 import { Traffic } from './traffic.js';
@@ -118,8 +118,15 @@ export class Session<OnStage extends Stage = Stage> extends EventEmitter<{ chang
   }
 
   /** Returns to a visitor with no page open, and in the sandbox to a fresh site. */
-  reset(): Promise<void> {
-    return within(RESET_LIMIT_MS, 'The site did not start afresh', this.stage.reset());
+  async reset(): Promise<void> {
+    await within(RESET_LIMIT_MS, 'The site did not start afresh', this.stage.reset());
+    await this.#tap.evaluate((tap) => tap.forget());
+  }
+
+  /** Whether the open page has no unsaved changes. If so, or with `discard`, leaving it at once brings up no dialog. */
+  async mayLeave(discard: boolean): Promise<boolean> {
+    await this.settled();
+    return within(ANSWER_LIMIT_MS, 'The page did not answer', this.frame.evaluate(askToLeave, discard));
   }
 
   back(): Promise<void> {
@@ -172,6 +179,7 @@ export class Session<OnStage extends Stage = Stage> extends EventEmitter<{ chang
     return within(ANSWER_LIMIT_MS, 'A script has frozen the page: it did not answer', look());
   }
 
+  /** The proxy's records since the last reset. */
   async timeline(): Promise<TimelineRecord[]> {
     const text = this.#tap.evaluate((tap) => tap.timeline());
     return JSON.parse(await within(ANSWER_LIMIT_MS, 'The page did not answer', text));

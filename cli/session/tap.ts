@@ -16,8 +16,10 @@ export async function tapProxy(binding: string) {
   const { proxy, state }: Host = await Reflect.get(window, 'toolhoist');
   const deliver: (changes: string) => Promise<void> = Reflect.get(window, binding);
   const records = proxy.timeline();
+  const mostHeldBack = 100;
   let clues: Clue[] = [];
   let lastLogged = 0;
+  let lastBeforeReset = 0;
   const calls = new Map<number, AbortController>();
   let attachedAt = Number.POSITIVE_INFINITY;
 
@@ -66,7 +68,8 @@ export async function tapProxy(binding: string) {
   proxy.addEventListener('record', ({ detail }) => {
     records.push(detail);
     attachedAt = Math.min(attachedAt, performance.now() - detail.at);
-    flush();
+    // A caller has its result, and would only be slowed by a record of it. That goes with the next batch.
+    if (detail.type !== 'call' || records.length >= mostHeldBack) flush();
   });
   state?.addEventListener('change', flush);
   addEventListener('message', ({ origin, data }) => {
@@ -79,7 +82,12 @@ export async function tapProxy(binding: string) {
     /** Resolves, once every change so far is delivered, with the time on the records' clock. */
     catchUp: () => flush().then(() => Math.max(0, performance.now() - attachedAt)),
     resolve: (path: string) => proxy.site?.resolve(path),
-    timeline: () => JSON.stringify(proxy.timeline()),
+    timeline: () => JSON.stringify(proxy.timeline().filter(({ seq }) => seq > lastBeforeReset)),
+    async forget() {
+      await proxy.settled();
+      proxy.forgetPages();
+      lastBeforeReset = proxy.timeline().at(-1)?.seq ?? 0;
+    },
     async call(id: number, tool: string, input: string) {
       const controller = new AbortController();
       calls.set(id, controller);

@@ -7,7 +7,7 @@ import type { Cookie } from '../layout.js';
 import type { Facts } from './facts.js';
 import type { Entry, Layer } from './image.js';
 
-const DATABASE = 'toolhoist-sandbox';
+export const DATABASE = 'toolhoist-sandbox';
 const FORMAT_VERSION = 1;
 
 /** No event tells a closed tab from one that may come Back, so sites that are not running go by age and number. */

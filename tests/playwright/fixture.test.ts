@@ -1,32 +1,11 @@
-import { execFile } from 'node:child_process';
-import { cpSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { cpSync, readFileSync } from 'node:fs';
 import { expect, test } from '@playwright/test';
-import { file, fromRoot, offlineEnvironment } from '../check/command.js';
+import { example, file, fromRoot } from '../check/command.js';
 import { snippet } from '../support/snippets.js';
 import { Origin } from '../support/web.js';
+import { runSuite } from './project.js';
 
 test.describe.configure({ timeout: 240_000 });
-
-/** Runs Playwright in the test's own folder, as a project that has the built package installed. Gives each test's result. */
-async function runSuite(workers: number) {
-  const project = test.info().outputPath();
-  mkdirSync(`${project}/node_modules`, { recursive: true });
-  symlinkSync(fromRoot(''), `${project}/node_modules/toolhoist`);
-  file('package.json', { name: 'project', type: 'module' });
-  file('tsconfig.json', {});
-  const args = [fromRoot('node_modules/@playwright/test/cli.js'), 'test', '--reporter=json', `--workers=${workers}`];
-  const stdout = await new Promise<string>((resolve) =>
-    execFile(
-      process.execPath,
-      args,
-      { cwd: project, env: offlineEnvironment(), timeout: test.info().timeout },
-      (_, stdout) => resolve(stdout),
-    ),
-  );
-  const { suites, errors } = JSON.parse(stdout);
-  expect(errors).toEqual([]);
-  return suites.flatMap(({ specs }) => specs).map(({ tests }) => tests[0].results[0]);
-}
 
 test("the example's tests and the manual's pass side by side, each on a fresh site", async () => {
   cpSync(fromRoot('examples/library'), test.info().outputPath(), { recursive: true });
@@ -43,6 +22,58 @@ test("the example's tests and the manual's pass side by side, each on a fresh si
   expect(readFileSync(fromRoot('examples/library/playwright.config.ts'), 'utf8')).toContain(
     snippet('docs/playwright.md', 'defineConfig').match(/use: .*/)?.[0],
   );
+});
+
+test('tests share a running sandbox, and nothing that one of them did to it or to its page', async () => {
+  file('playwright.config.ts', `export default { use: { toolhoist: { plugins: ['${example('counter')}'] } } };`);
+  file(
+    'a.spec.ts',
+    `import { expect, test } from 'toolhoist/playwright';
+    let lastUrl;
+    // Each start of the sandbox has another address.
+    async function expectFresh(site, { isShared }) {
+      expect(site.url === lastUrl).toBe(isShared);
+      lastUrl = site.url;
+      expect(await site.php('echo get_option("left", "none"), get_current_user_id(), (int) function_exists("left");')).toBe('none00');
+      expect(await site.frame.evaluate(async () => [
+        window.left, localStorage.left, sessionStorage.left, document.cookie, (await caches.has('left')) || '',
+        (await indexedDB.databases()).find(({ name }) => name === 'left'),
+      ].join(''))).toBe('');
+      expect(site.tools).toEqual([]);
+      expect((await site.timeline()).filter(({ tool }) => tool)).toEqual([]);
+      expect(JSON.stringify(await site.call('playground_list_site_tools'))).not.toContain('counter_');
+    }
+    test('leaves things behind', async ({ site }) => {
+      await expectFresh(site, { isShared: false });
+      await site.php('update_option("left", 1); file_put_contents(WPMU_PLUGIN_DIR . "/left.php", "<?php function left() {}");');
+      await site.login('editor', '/counters/');
+      await site.call('counter_1_add', { amount: 2 });
+      await site.frame.evaluate(async () => {
+        localStorage.left = sessionStorage.left = document.cookie = 'left=1; path=/';
+        await caches.open('left');
+        await new Promise((resolve) => { indexedDB.open('left').onsuccess = resolve; });
+      });
+    });
+    test('changes its page', async ({ site, page }) => {
+      await expectFresh(site, { isShared: true });
+      expect(site.frame.page()).toBe(page);
+      await page.addInitScript('window.left = 1');
+    });
+    test('changes its context', async ({ site, context }) => {
+      await expectFresh(site, { isShared: false });
+      await context.addInitScript('window.left = 1');
+    });
+    test('follows', ({ site }) => expectFresh(site, { isShared: false }));
+    test.describe(() => {
+      test.use({ locale: 'de-CH' });
+      test('has other options', async ({ site }) => {
+        await expectFresh(site, { isShared: false });
+        expect(await site.frame.evaluate('navigator.language')).toBe('de-CH');
+      });
+    });`,
+  );
+  const results = await runSuite(1);
+  expect(results.map(({ status, error }) => error?.message ?? status)).toEqual(Array(5).fill('passed'));
 });
 
 test('on a running site the matchers wait, say why they fail, and a failure has the timeline attached', async () => {
