@@ -4,9 +4,10 @@ import { once } from 'node:events';
 import { statSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { type Run, startRun } from '../../crates/check/js/run.js';
+import { MAP_FORMAT } from '../../crates/core/js/generated/builtins.js';
 import { causeOf, Refusal } from '../session/errors.js';
 import { builtFile, readText, writeText } from '../session/files.js';
-import { say } from '../terminal.js';
+import { say, withUsage } from '../terminal.js';
 import { MAP_LIMIT } from '../tool-map.js';
 import { readArguments, type Settings, USAGE } from './arguments.js';
 import { drive } from './driver.js';
@@ -15,16 +16,8 @@ const INTERRUPTED = 130;
 
 /** Runs `toolhoist check` and resolves with its exit code. */
 export async function runCheck(args: string[]): Promise<number> {
-  let settings: Settings | undefined;
-  try {
-    settings = readArguments(args, process.env);
-  } catch (error) {
-    throw new Error(`${causeOf(error)}\n\n${USAGE}`);
-  }
-  if (!settings) {
-    console.log(USAGE);
-    return 0;
-  }
+  const settings = withUsage(USAGE, () => readArguments(args, process.env));
+  if (!settings) return 0;
   const { url, site, timeoutMs, account, user, roles, maxPages, storageState, json, junit, html, writeMap } = settings;
   // With --json, standard output holds the JSON and nothing else.
   const screen = json ? process.stderr : process.stdout;
@@ -70,7 +63,7 @@ async function check(run: Run, settings: Settings, showProgress: () => void): Pr
   // A map that a merge left unreadable may be replaced, and a file that never was one may not.
   const replaces = writeMap && statSync(writeMap, { throwIfNoEntry: false })?.isFile();
   const replaced = replaces ? await readText(writeMap, MAP_LIMIT) : '';
-  if (replaced.trim() && !replaced.includes('"toolhoist-map"')) {
+  if (replaced.trim() && !replaced.includes(JSON.stringify(MAP_FORMAT))) {
     throw new Refusal(`${writeMap} is not a tool map, so --write-map will not replace it.`);
   }
   let isSound = map === undefined || run.readMap(map, await readText(map, MAP_LIMIT));

@@ -5,9 +5,8 @@ import { Writable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/stdio';
 import { loadChecker } from '../../crates/check/js/index.js';
-import { causeOf } from '../session/errors.js';
 import { builtFile } from '../session/files.js';
-import { say } from '../terminal.js';
+import { say, withUsage } from '../terminal.js';
 import { readToolMap } from '../tool-map.js';
 import { readArguments, type Settings, USAGE } from './arguments.js';
 import { createServer } from './server.js';
@@ -26,13 +25,8 @@ function reserveOutput(): Writable {
 }
 
 export async function runMcp(args: string[]): Promise<void> {
-  let settings: Settings | undefined;
-  try {
-    settings = readArguments(args, process.env);
-  } catch (error) {
-    throw new Error(`${causeOf(error)}\n\n${USAGE}`);
-  }
-  if (!settings) return console.log(USAGE);
+  const settings = withUsage(USAGE, () => readArguments(args, process.env));
+  if (!settings) return;
   // A client shows why its server would not start, and an agent can do nothing about this.
   if (settings.map !== undefined) await readToolMap(settings.map);
   await serve(settings);

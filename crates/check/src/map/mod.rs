@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_json::value::RawValue;
+use toolhoist_core::MAP_FORMAT;
 use url::Url;
 
 use crate::clues::Clues;
@@ -15,7 +16,6 @@ use crate::report::Page;
 use crate::text::{natural, printable_json};
 use crate::tool::Tool;
 
-const FORMAT: &str = "toolhoist-map";
 const VERSION: u32 = 1;
 
 #[derive(Serialize, Deserialize)]
@@ -102,8 +102,8 @@ impl ToolMap {
         }
         let unreadable = |error| format!("is not a tool map: {error}.");
         match serde_json::from_str(text).map_err(unreadable)? {
-            Label { format, .. } if format.as_deref() != Some(FORMAT) => {
-                Err(format!(r#"is not a tool map: its "format" is not "{FORMAT}"."#))
+            Label { format, .. } if format.as_deref() != Some(MAP_FORMAT) => {
+                Err(format!(r#"is not a tool map: its "format" is not "{MAP_FORMAT}"."#))
             }
             Label { version: Some(version), .. } if version > VERSION => {
                 Err(format!("has version {version}, which needs a newer Toolhoist."))
@@ -139,7 +139,7 @@ impl ToolMap {
         }
         let mut tools: Vec<Entry> = by_name.into_values().flatten().collect();
         tools.sort_by(|left, right| natural(&left.name, &right.name));
-        Self { format: FORMAT.into(), version: VERSION, tools }
+        Self { format: MAP_FORMAT.into(), version: VERSION, tools }
     }
 
     pub fn json(&self) -> serde_json::Result<String> {
