@@ -1,17 +1,16 @@
 // Six jobs through `toolhoist mcp`, and through chrome-devtools-mcp on `toolhoist serve`. Each script takes the fewest
 // steps that its tools allow, uses only what earlier results told it, and runs no script of its own in the browser.
-// TOOLHOIST_BASELINE names a built checkout to take `serve` from.
 
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { join } from 'node:path';
 import { expect, test } from '@playwright/test';
 import { file, fromRoot, offlineEnvironment } from '../check/command.js';
 import { type Agent, connect, mcpCommand } from '../mcp/agent.js';
 import { faultyLibrary, PIXEL, REQUESTS, TASKS } from '../mcp/tasks.js';
 import { devtoolsMcpCommand } from '../support/devtools-mcp.js';
 import { Origin } from '../support/web.js';
-import { figure, printTable, withSpread } from './support/figures.js';
+import { elapsed } from './support/elapsed.js';
+import { figure, median, printTable, withSpread } from './support/figures.js';
 
 test.describe.configure({ timeout: 600_000 });
 
@@ -60,7 +59,7 @@ for (const hasMap of [true, false]) {
 
 test('six jobs: chrome-devtools-mcp on toolhoist serve', async () => {
   const plugin = faultyLibrary();
-  const cli = join(process.env.TOOLHOIST_BASELINE ?? fromRoot(''), 'dist/cli.js');
+  const cli = fromRoot('dist/cli.js');
   const server = spawn(process.execPath, [cli, 'serve', '--plugin', plugin.folder, '--port', '0']);
   const [url] = /http:\S+/.exec(String(await once(server.stdout, 'data')));
   const agent = await connect({ ...mcpCommand([]), ...devtoolsMcpCommand(offlineEnvironment()) });
@@ -126,38 +125,71 @@ test('six jobs: chrome-devtools-mcp on toolhoist serve', async () => {
   }
 });
 
-test('toolhoist mcp: starting, and calls of each size', async () => {
+test('one tool through both servers, by turns', async () => {
   const site = await Origin.start('localhost');
   const echo = `<script>document.modelContext.registerTool({ name: 'echo', description: 'Echoes.', execute: (input) => input })</script>`;
-  const rows = [];
-  const time = async (label: string, rounds: number, work: () => Promise<unknown>) => {
-    const samples = [];
-    while (samples.length < rounds) {
-      const began = performance.now();
-      await work();
-      samples.push(performance.now() - began);
-    }
-    rows.push([label, withSpread(samples)]);
+  const url = site.serve(echo, { path: '/' });
+  // chrome-devtools-mcp opens the page itself, so its calls pass through no proxy.
+  const servers = [
+    async () => {
+      const agent = await connect(mcpCommand(['--url', url]));
+      return { agent, echo: (input: object) => agent.call('echo', input) };
+    },
+    async () => {
+      const agent = await connect({ ...mcpCommand([]), ...devtoolsMcpCommand(offlineEnvironment()) });
+      await agent.call('navigate_page', { pageId: 1, url });
+      const echo = (input: object) =>
+        agent.call('execute_webmcp_tool', { pageId: 1, toolName: 'echo', input: JSON.stringify(input) });
+      return { agent, echo };
+    },
+  ];
+  const samples = new Map<string, number[][]>();
+  const note = (label: string, server: number, ms: number) => {
+    if (!samples.has(label)) samples.set(label, [[], []]);
+    samples.get(label)[server].push(ms);
   };
-  const start = (args: string[]) => connect(mcpCommand(args));
-  const onSite = ['--url', site.serve(echo, { path: '/' })];
-  const agents: Agent[] = [];
-  await time('To the first listing', 1, async () => agents.push(await start(onSite)));
-  await time('Then to the first result, --url', 1, () => agents[0].call('echo'));
-  for (const [label, length, rounds] of [
-    ['10 bytes', 10, 200],
-    ['1 MB', 1e6, 9],
-  ] as const) {
-    await time(`A call of ${label}`, rounds, async () =>
-      expect((await agents[0].call('echo', { text: 'x'.repeat(length) })).value.text).toHaveLength(length),
-    );
+  const posts = Array.from({ length: 200 }, (_, id) => ({ id, title: `Post "${id}"`, tags: ['pears', 'café'] }));
+  for (let round = 0; round < 3; round++) {
+    const running: Awaited<ReturnType<(typeof servers)[0]>>[] = [];
+    const call = async (server: number, input: object) => {
+      const { text } = await running[server].echo({ ...input, mark: 'echoed' });
+      expect(text.includes('echoed') && text.length > JSON.stringify(input).length).toBe(true);
+    };
+    for (const [server, start] of servers.entries()) {
+      const first = async () => call(running.push(await start()) - 1, {});
+      note('From starting the server to the first result', server, await elapsed(first));
+    }
+    for (const [label, input, calls] of [
+      ['The next 10 small calls, each', { n: 1 }, 10],
+      ['A small call, warm', { n: 1 }, 60],
+      ['200 objects each way', { posts }, 10],
+      ['1 MB each way', { text: 'x'.repeat(1e6) }, 5],
+    ] as const) {
+      for (let turn = 0; turn < 2 * calls; turn++) note(label, turn % 2, await elapsed(() => call(turn % 2, input)));
+    }
+    await Promise.all(running.map(({ agent }) => agent.close()));
   }
-  await agents[0].close();
-  await time('To the first result, in the sandbox', 3, async () => {
-    const agent = await start([]);
-    expect((await agent.call('playground_get_current_url')).value).toEqual({ url: '/' });
-    await agent.close();
-  });
   await site.close();
-  printTable(['toolhoist mcp', 'Median, ms'], rows);
+  printTable(
+    ['Median, ms', 'toolhoist mcp --url', 'chrome-devtools-mcp', 'Faster by'],
+    [...samples].map(([label, [ours, theirs]]) => [
+      label,
+      withSpread(ours),
+      withSpread(theirs),
+      `${figure(median(theirs) / median(ours))}x`,
+    ]),
+  );
+});
+
+test('toolhoist mcp: starting the sandbox', async () => {
+  const [listing, result] = [[], []];
+  for (let round = 0; round < 3; round++) {
+    let agent: Agent;
+    listing.push(await elapsed(async () => (agent = await connect(mcpCommand([])))));
+    result.push(
+      await elapsed(async () => expect((await agent.call('playground_get_current_url')).value).toEqual({ url: '/' })),
+    );
+    await agent.close();
+  }
+  printTable(['To the first listing, ms', 'Then to the first result'], [[withSpread(listing), withSpread(result)]]);
 });

@@ -6,7 +6,7 @@ import { boot, booted, LIFECYCLE_DEMO, Scratch, scriptPlugin, siteTools, steer }
 import { serveFiles } from '../sandbox/file-server.js';
 import { printRange } from './support/figures.js';
 
-const ROUNDS = 5;
+const ROUNDS = 3;
 
 class Samples extends Map<string, number[]> {
   add(label: string, ...values: number[]): void {
