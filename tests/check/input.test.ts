@@ -61,5 +61,5 @@ test("the manual's commands are well formed, and its options are the help's", as
   }
   const manual = readFileSync(fromRoot('docs/check.md'), 'utf8');
   const { stdout: help } = await check(['--help']);
-  expect(manual.match(/(?<=^\| `)--[\w-]+/gm)).toEqual(help.match(/(?<=^ {2})--[\w-]+/gm));
+  expect(manual.match(/(?<=^\| (`--[\w-]+`, )*`)--[\w-]+/gm)).toEqual(help.match(/(?<=^ {2})--[\w-]+/gm));
 });
