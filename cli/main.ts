@@ -5,6 +5,7 @@ import manifest from '../package.json' with { type: 'json' };
 import { siteAddress } from './site-address.js';
 import { MAP_OPTION, MAP_USAGE, SITE_OPTIONS, SITE_USAGE, siteOptions } from './site-options.js';
 import { say } from './terminal.js';
+import { readToolMap } from './tool-map.js';
 
 const USUAL_PORT = 8420;
 
@@ -67,7 +68,7 @@ async function serve(args: string[]): Promise<void> {
   const { startSandbox } = await import('./serve.js');
   const { url } = await startSandbox({
     ...siteOptions(values),
-    map: values.map,
+    map: await readToolMap(values.map),
     port,
     onProgress: say,
   });
@@ -90,9 +91,10 @@ async function build(args: string[]): Promise<void> {
     },
   });
   if (values.help) return console.log(BUILD_USAGE);
-  const { out, map, 'site-url': siteUrl, host: hosts, 'same-origin': sameOrigin } = values;
+  const { out, 'site-url': siteUrl, host: hosts, 'same-origin': sameOrigin } = values;
   if (!out) throw new Error(`Give --out DIR.\n\n${BUILD_USAGE}`);
   const { buildSandbox } = await import('./build.js');
+  const map = await readToolMap(values.map);
   await buildSandbox({ ...siteOptions(values), map, out, siteUrl, hosts, sameOrigin, onProgress: say });
   console.log(`Wrote ${out}. Serve it ${siteUrl ? `at ${siteUrl}` : 'over HTTPS or on localhost'}.`);
 }

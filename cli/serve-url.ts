@@ -16,7 +16,7 @@ export async function inspectSite(options: { url: string; map?: string; port?: n
       'Leave the name and password out of --url: browsers refuse them in a frame. Log in in the browser.',
     );
   }
-  const map = options.map === undefined ? undefined : await readToolMap(options.map);
+  const map = await readToolMap(options.map);
   const survey = await surveySite(given);
   const site = await locateSite(await builtFile('check.wasm'), survey);
   if ('Err' in site) throw new Error(site.Err);

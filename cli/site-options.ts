@@ -1,5 +1,7 @@
 /** The options that say which site the sandbox runs. Every command that has a sandbox shares them. */
 
+import type { ToolMap } from './tool-map.js';
+
 export interface SiteOptions {
   /** Folders, zips or single PHP files. Default: the examples, unless there is a Blueprint. */
   plugins?: string[];
@@ -9,8 +11,8 @@ export interface SiteOptions {
   php?: string;
   /** A folder or zip. Default: the pinned release. */
   wordpress?: string;
-  /** The file of a tool map, which tells agents of tools on pages that they have not seen. */
-  map?: string;
+  /** Tells agents of tools on pages that they have not seen. */
+  map?: ToolMap;
 }
 
 /** For `parseArgs`. */
@@ -33,7 +35,7 @@ export const MAP_USAGE =
   '  --map FILE            A tool map, which tells agents of tools on pages that they have not seen';
 
 /** From what `parseArgs` made of {@link SITE_OPTIONS}. */
-export function siteOptions(values: Omit<SiteOptions, 'plugins'> & { plugin?: string[] }): SiteOptions {
+export function siteOptions(values: Omit<SiteOptions, 'plugins' | 'map'> & { plugin?: string[] }): SiteOptions {
   const { plugin: plugins, blueprint, php, wordpress } = values;
   return { plugins, blueprint, php, wordpress };
 }

@@ -9,7 +9,8 @@ export type ToolMap = NonNullable<Options['map']>;
 export const MAP_LIMIT = 64 << 20;
 
 /** Rejects with the fault, so that a mistake shows in the terminal and not in a visitor's browser. */
-export async function readToolMap(file: string): Promise<ToolMap> {
+export async function readToolMap(file: string | undefined): Promise<ToolMap | undefined> {
+  if (file === undefined) return undefined;
   const [text, checker] = await Promise.all([readText(file, MAP_LIMIT), builtFile('check.wasm').then(loadChecker)]);
   const fault = checker.mapFault(text);
   if (fault) throw new Refusal(`${file} ${fault}`);

@@ -1,6 +1,7 @@
 import { parseArgs } from 'node:util';
 import { ADDRESS_OPTIONS, siteAddress } from '../site-address.js';
 import { MAP_OPTION, MAP_USAGE, SITE_OPTIONS, SITE_USAGE, siteOptions } from '../site-options.js';
+import type { ToolMap } from '../tool-map.js';
 
 export const USAGE = `Usage: toolhoist mcp [--plugin DIR|ZIP ... | --blueprint FILE | --url URL] [OPTIONS]
 
@@ -27,11 +28,11 @@ const OPTIONS = {
   help: { type: 'boolean', short: 'h' },
 } as const;
 
-export type Settings = NonNullable<ReturnType<typeof readArguments>>;
+export type Settings = NonNullable<ReturnType<typeof readArguments>> & { map?: ToolMap };
 
 /** Gives nothing for `--help`, and throws on a mistake. */
 export function readArguments(args: string[], env: NodeJS.ProcessEnv) {
   const { values } = parseArgs({ args, options: OPTIONS });
   if (values.help) return undefined;
-  return { site: siteOptions(values), ...siteAddress(values, env), map: values.map, headed: values.headed };
+  return { site: siteOptions(values), ...siteAddress(values, env), mapFile: values.map, headed: values.headed };
 }

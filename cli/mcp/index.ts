@@ -28,8 +28,8 @@ export async function runMcp(args: string[]): Promise<void> {
   const settings = withUsage(USAGE, () => readArguments(args, process.env));
   if (!settings) return;
   // A client shows why its server would not start, and an agent can do nothing about this.
-  if (settings.map !== undefined) await readToolMap(settings.map);
-  await serve(settings);
+  const map = await readToolMap(settings.mapFile);
+  await serve({ ...settings, map });
 }
 
 async function serve(settings: Settings): Promise<never> {

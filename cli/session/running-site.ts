@@ -3,7 +3,7 @@
 import { unescape as decode } from 'node:querystring';
 import type { BrowserContextOptions, Frame, Page, Request } from 'playwright-core';
 import { locateSite, type Survey, type User } from '../../crates/check/js/run.js';
-import { readToolMap } from '../tool-map.js';
+import type { ToolMap } from '../tool-map.js';
 import { LOCAL_SITE_FLAG, type Pages } from './browser.js';
 import { causeOf, Refusal } from './errors.js';
 import { builtFile } from './files.js';
@@ -18,8 +18,8 @@ export interface RunningSiteOptions {
   account?: Account;
   /** The file of a login that Playwright saved. It takes the place of `account`. */
   storageState?: string;
-  /** The file of a tool map, which tells agents of tools on other pages. */
-  map?: string;
+  /** Tells agents of tools on other pages. */
+  map?: ToolMap;
 }
 
 export interface RunningSite extends Stage {
@@ -59,8 +59,7 @@ async function surveySite(page: Page, address: string): Promise<Survey> {
 }
 
 export async function openRunningSite(pages: Pages, options: RunningSiteOptions): Promise<RunningSite> {
-  const { url, account, storageState } = options;
-  const map = options.map === undefined ? undefined : await readToolMap(options.map);
+  const { url, account, storageState, map } = options;
   let login = storageState === undefined ? undefined : await readLogin(storageState);
   const flags = (isLocal: boolean) => (isLocal ? [LOCAL_SITE_FLAG] : []);
   // A right guess saves starting a second browser.

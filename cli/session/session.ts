@@ -120,7 +120,7 @@ export class Session<OnStage extends Stage = Stage> extends EventEmitter<{ chang
   /** Returns to a visitor with no page open, and in the sandbox to a fresh site. */
   async reset(): Promise<void> {
     await within(RESET_LIMIT_MS, 'The site did not start afresh', this.stage.reset());
-    await this.#tap.evaluate((tap) => tap.forget());
+    await this.#tap.evaluate((tap) => tap.restartTimeline());
   }
 
   /** Whether the open page has no unsaved changes. If so, or with `discard`, leaving it at once brings up no dialog. */

@@ -83,9 +83,8 @@ export async function tapProxy(binding: string) {
     catchUp: () => flush().then(() => Math.max(0, performance.now() - attachedAt)),
     resolve: (path: string) => proxy.site?.resolve(path),
     timeline: () => JSON.stringify(proxy.timeline().filter(({ seq }) => seq > lastBeforeReset)),
-    async forget() {
+    async restartTimeline() {
       await proxy.settled();
-      proxy.forgetPages();
       lastBeforeReset = proxy.timeline().at(-1)?.seq ?? 0;
     },
     async call(id: number, tool: string, input: string) {

@@ -21,7 +21,8 @@ export class Preparer {
   constructor(readonly onProgress: Progress) {}
 
   /** Resolves once the job has written its files. */
-  async run(job: Job): Promise<void> {
+  async run(job: Job, signal?: AbortSignal): Promise<void> {
+    signal?.throwIfAborted();
     if (this.#isClosed) throw new Error('The sandbox was closed.');
     // Most jobs end before V8 has optimised PHP, which took half of their processor time. A long one still gets there.
     setFlagsFromString('--wasm-tiering-budget=1000000000');
@@ -32,6 +33,7 @@ export class Preparer {
     let timer: NodeJS.Timeout | undefined;
     try {
       await new Promise<void>((resolve, reject) => {
+        signal?.addEventListener('abort', () => reject(signal.reason));
         worker.on('error', reject).on('exit', () => reject(new Error('The site was not prepared: PHP stopped.')));
         worker.on('message', (report: Report) => {
           if ('done' in report) return resolve();

@@ -13,7 +13,6 @@ import { DIST } from '../dist.js';
 import { blueprintLibrary, type Php, type PinnedFiles, phpFiles, wordpressFiles } from '../downloads.js';
 import { type Job, OUTPUT } from '../prepare/job.js';
 import type { SiteOptions } from '../site-options.js';
-import { readToolMap, type ToolMap } from '../tool-map.js';
 import { choosePhp, choosePlugins } from './choices.js';
 import type { PluginSource } from './plugin-source.js';
 import { Preparer } from './preparer.js';
@@ -28,9 +27,8 @@ export class SiteSource {
   readonly #entries = folderTable(join(DIST, 'sandbox/entries'));
   readonly #scriptsFolder: string;
   #blueprintDigest = '';
-  #map?: ToolMap;
   #installed?: Promise<string>;
-  #prepared?: { versions: string; layer: Promise<Uint8Array> };
+  #prepared?: { versions: string; layer: Promise<Uint8Array>; outdated: AbortController };
 
   private constructor(
     readonly options: SiteOptions,
@@ -52,11 +50,9 @@ export class SiteSource {
   static async open(options: SiteOptions, onProgress: Progress): Promise<SiteSource> {
     const plugins = choosePlugins(options, onProgress);
     const version = choosePhp(options);
-    const map = options.map === undefined ? undefined : await readToolMap(options.map);
     const [pinned, php] = await Promise.all([wordpressFiles(onProgress), phpFiles(version, onProgress)]);
     const wordpress = new WordPressSource(options.wordpress ?? pinned.wordpress, pinned.sqlite);
     const source = new SiteSource(options, plugins, pinned, wordpress, php, onProgress);
-    source.#map = map;
     if (options.blueprint === undefined) source.site().catch(() => {});
     else source.#blueprintDigest = (await source.facts()).blueprint ?? '';
     return source;
@@ -80,7 +76,7 @@ export class SiteSource {
       site: `${siteFolder}/site.bin`,
       // Over a network, compiling is quicker than downloading.
       compiled: hosting.packed ? undefined : `${siteFolder}/compiled.bin`,
-      map: this.#map,
+      map: options.map,
     };
   }
 
@@ -104,8 +100,13 @@ export class SiteSource {
   site(): Promise<Uint8Array> {
     const versions = JSON.stringify(this.plugins.map(({ summary }) => summary));
     if (this.#prepared?.versions !== versions) {
-      const layer = this.#prepare(versions);
-      this.#prepared = { versions, layer };
+      // The old code may never end. Whoever waits for its site gets this one.
+      this.#prepared?.outdated.abort();
+      const outdated = new AbortController();
+      const layer = this.#prepare(versions, outdated.signal).catch((error) =>
+        outdated.signal.aborted ? this.site() : Promise.reject(error),
+      );
+      this.#prepared = { versions, layer, outdated };
       // A download that failed may work the next time.
       layer.catch(() => {
         if (this.#prepared?.layer === layer) this.#prepared = undefined;
@@ -124,7 +125,7 @@ export class SiteSource {
     await this.#prepared?.layer.catch(() => {});
   }
 
-  async #prepare(versions: string): Promise<Uint8Array> {
+  async #prepare(versions: string, signal: AbortSignal): Promise<Uint8Array> {
     const { blueprint } = this.options;
     const plugins = this.plugins.map((plugin) => ({ ...plugin.summary, zip: plugin.zip() }));
     const [installed, library] = await Promise.all([
@@ -133,7 +134,7 @@ export class SiteSource {
     ]);
     const configure = async (output: string) => {
       const steps = library && blueprint ? { path: resolve(blueprint), library } : undefined;
-      await this.#preparer.run({ ...this.#job(output), configure: { installed, plugins, blueprint: steps } });
+      await this.#preparer.run({ ...this.#job(output), configure: { installed, plugins, blueprint: steps } }, signal);
     };
     if (!library) {
       // For a day only, since activation hooks write dates.
