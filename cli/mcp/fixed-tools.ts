@@ -1,7 +1,7 @@
 /** The tools that are there on every page: the proxy's built-ins, and the server's own. */
 
 import type { Checker } from '../../crates/check/js/index.js';
-import { AGENTS_LENGTH, BUILTINS } from '../../crates/core/js/generated/builtins.js';
+import { AGENTS_LENGTH, BUILTINS, UNSAVED_CHANGES } from '../../crates/core/js/generated/builtins.js';
 import type { Descriptor } from '../../crates/host/js/types.js';
 import { causeOf } from '../session/errors.js';
 import { failure } from './results.js';
@@ -40,10 +40,9 @@ const builtins = BUILTINS.map(
   }),
 );
 
-const UNSAVED = 'The open page has unsaved changes. Save them first, or call again with "discard": true to lose them.';
-const UNSAVED_CHANGES = {
-  ...failure(UNSAVED),
-  error: { code: 'unsaved_changes', outcome: 'not_run', message: UNSAVED },
+const UNSAVED = {
+  ...failure(UNSAVED_CHANGES),
+  error: { code: 'unsaved_changes', outcome: 'not_run', message: UNSAVED_CHANGES },
 };
 
 const login: FixedTool = {
@@ -59,7 +58,7 @@ const login: FixedTool = {
   async run({ input: { user, discard }, visit }) {
     if (typeof user !== 'string' || !user) throw new Error('"user" must be a role, a user name, or visitor.');
     const { session } = visit;
-    if (!(await session.mayLeave(discard === true))) return UNSAVED_CHANGES;
+    if (!(await session.mayLeave(discard === true))) return UNSAVED;
     await session.login(user !== 'visitor' && user);
     const tools = session.tools.filter(({ status }) => status !== 'dropped').map(({ name }) => name);
     return { user: (await session.user()) ?? null, tools };

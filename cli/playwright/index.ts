@@ -137,6 +137,7 @@ export const test: Test = base.extend<TestFixtures, WorkerFixtures>({
       try {
         await earlier?.reset();
         await site.session.goto(site.url);
+        tab.watchFrame(site.session.frame);
         await use(site);
         // A page that has frozen or crashed has no timeline to give, and the test has its own error to show.
         if (info.status !== info.expectedStatus) await attachEvidence(site, info).catch(() => undefined);

@@ -1,6 +1,6 @@
 /** Starting WordPress takes several times as long as resetting it, so a worker's tests share a tab where that is safe. */
 
-import type { BrowserContext, Page } from 'playwright-core';
+import type { BrowserContext, Frame, Page } from 'playwright-core';
 import type { SandboxSite, Session } from '../session/index.js';
 
 /** The page that a test's site is in. */
@@ -16,6 +16,25 @@ export class Tab {
   page(): Promise<Page> {
     this.#page ??= this.context.newPage();
     return this.#page;
+  }
+
+  /** A frame and its locators lead to their page too. */
+  watchFrame(frame: Frame): void {
+    const page = frame.page();
+    frame.page = () => (this.isReusable ? this.watched(page) : page);
+  }
+
+  /** A stand-in for the page or the context. Once a test uses it, no other test gets this tab. */
+  watched<Part extends Page | BrowserContext>(part: Part): Part {
+    return new Proxy(part, {
+      get: (_, name) => {
+        // Each locator reads `page().context()._options`, and every `await` looks for a `then`.
+        if (name === 'context') return () => this.watched(this.context);
+        if (name !== 'then' && !String(name).startsWith('_')) this.isReusable = false;
+        const member = Reflect.get(part, name);
+        return typeof member === 'function' ? member.bind(part) : member;
+      },
+    });
   }
 }
 
@@ -37,7 +56,8 @@ export class TabKeeper {
       await this.close();
       // During a test, a new context gets that test's options.
       const tab = Object.assign(new Tab(await browser.newContext()), { isReusable: true });
-      this.#kept = { tab, options, lent: spoilingOnUse(tab) };
+      // The `site` fixture needs the context too, so only its use tells that a test asked for it.
+      this.#kept = { tab, options, lent: tab.watched(tab.context) };
     }
     return this.#kept.lent;
   }
@@ -59,16 +79,4 @@ export class TabKeeper {
     this.#kept = undefined;
     await context?.close();
   }
-}
-
-/** The `site` fixture needs the context too, so only its use tells that a test asked for it. */
-function spoilingOnUse(tab: Tab): BrowserContext {
-  return new Proxy(tab.context, {
-    get(context, name) {
-      const member = Reflect.get(context, name);
-      // Every `await` looks for a `then`.
-      if (name !== 'then') tab.isReusable = false;
-      return typeof member === 'function' ? member.bind(context) : member;
-    },
-  });
 }

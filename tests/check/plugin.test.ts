@@ -165,6 +165,21 @@ test("the manual's scenario passes, and so does each step of the lifecycle's, wh
   expect(result.code).toBe(1);
 });
 
+test('a page that nobody sees still gets its animation frames, and learns what is in view', async () => {
+  const plugin = `<?php /* Plugin Name: Shown */ add_action('wp_body_open', function () { ?><p id="shown">Here</p><script>
+    const offer = (name) => document.modelContext.registerTool({ name, description: 'A tool.', execute() {} });
+    const afterFrames = (left) => (left ? requestAnimationFrame(() => afterFrames(left - 1)) : offer('after_frames'));
+    addEventListener('load', () => {
+      afterFrames(2);
+      new IntersectionObserver(([{ isIntersecting }]) => isIntersecting && offer('in_view')).observe(shown);
+    });
+  </script><?php });`;
+  // The map makes the step wait until the page has settled, and no longer, as the tour does.
+  const args = [scenario({ goto: '/' }), '--plugin', file('shown.php', plugin), '--write-map', 'tools.json'];
+  const { pages } = await report(args);
+  expect(pages.map(({ tools }) => Object.keys(tools).sort())).toEqual([['after_frames', 'in_view']]);
+});
+
 test('a result that breaks its outputSchema, and a PHP fatal error after the head, are errors, and a call may log in', async () => {
   const fatal = "<?php /* Plugin Name: Fatal */ add_action('wp_footer', fn () => is_search() && no_such_function());";
   const form = { 'Content-Type': 'application/x-www-form-urlencoded' };

@@ -1,5 +1,6 @@
 import { cpSync, readFileSync } from 'node:fs';
 import { expect, test } from '@playwright/test';
+import { strFromU8, unzipSync } from 'fflate';
 import { example, file, fromRoot } from '../check/command.js';
 import { snippet } from '../support/snippets.js';
 import { Origin } from '../support/web.js';
@@ -25,7 +26,10 @@ test("the example's tests and the manual's pass side by side, each on a fresh si
 });
 
 test('tests share a running sandbox, and nothing that one of them did to it or to its page', async () => {
-  file('playwright.config.ts', `export default { use: { toolhoist: { plugins: ['${example('counter')}'] } } };`);
+  file(
+    'playwright.config.ts',
+    `export default { use: { toolhoist: { plugins: ['${example('counter')}'] }, screenshot: 'on', trace: { mode: 'on', screenshots: false, snapshots: false } } };`,
+  );
   file(
     'a.spec.ts',
     `import { expect, test } from 'toolhoist/playwright';
@@ -48,6 +52,8 @@ test('tests share a running sandbox, and nothing that one of them did to it or t
       await site.php('update_option("left", 1); file_put_contents(WPMU_PLUGIN_DIR . "/left.php", "<?php function left() {}");');
       await site.login('editor', '/counters/');
       await site.call('counter_1_add', { amount: 2 });
+      await site.frame.locator('[data-counter=Apples] button').first().click();
+      await expect(site.frame.locator('[data-counter=Apples]')).toContainText('3');
       await site.frame.evaluate(async () => {
         localStorage.left = sessionStorage.left = document.cookie = 'left=1; path=/';
         await caches.open('left');
@@ -63,6 +69,10 @@ test('tests share a running sandbox, and nothing that one of them did to it or t
       await expectFresh(site, { isShared: false });
       await context.addInitScript('window.left = 1');
     });
+    test('reaches its page from a locator', async ({ site }) => {
+      await expectFresh(site, { isShared: false });
+      await site.frame.locator('body').page().addInitScript('window.left = 1');
+    });
     test('follows', ({ site }) => expectFresh(site, { isShared: false }));
     test.describe(() => {
       test.use({ locale: 'de-CH' });
@@ -70,10 +80,20 @@ test('tests share a running sandbox, and nothing that one of them did to it or t
         await expectFresh(site, { isShared: false });
         expect(await site.frame.evaluate('navigator.language')).toBe('de-CH');
       });
+      test('fails', async ({ site }) => {
+        test.fail();
+        await expectFresh(site, { isShared: true });
+        throw new Error('As planned.');
+      });
     });`,
   );
   const results = await runSuite(1);
-  expect(results.map(({ status, error }) => error?.message ?? status)).toEqual(Array(5).fill('passed'));
+  const outcomes = results.map(({ status, error }) => error?.message ?? status);
+  expect(outcomes).toEqual([...Array(6).fill('passed'), 'Error: As planned.']);
+  const { path } = results[6].attachments.find(({ name }) => name === 'trace');
+  const traced = Object.entries(unzipSync(readFileSync(path))).filter(([name]) => name.endsWith('.trace'));
+  expect(traced.map(([, bytes]) => strFromU8(bytes)).join()).toContain('"method":"evaluateExpression"');
+  expect(results[6].attachments.filter(({ name }) => name === 'screenshot')).toHaveLength(1);
 });
 
 test('on a running site the matchers wait, say why they fail, and a failure has the timeline attached', async () => {

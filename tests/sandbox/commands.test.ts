@@ -163,6 +163,32 @@ test("a saved change to a post type's slug or an activation hook takes effect, a
   expect([await siteTools(page), await options()], 'the old code never ran here').toEqual([['shop_3'], '2 1']);
 });
 
+test('PHP runs a file as it is now, however soon it changed and whatever it had compiled', async () => {
+  await steer(page, 'reset');
+  const main = "WP_PLUGIN_DIR . '/shop/shop.php'";
+  const slug = () => php("echo get_post_type_object('item')->rewrite['slug'];");
+  const original = await slug();
+  // Each is as long as the last, and several fall within one second.
+  const slugs = ['aaaaa', 'bbbbb', 'ccccc', 'ddddd'];
+  const rewrite = (next: string) =>
+    `file_put_contents(${main}, preg_replace("/(?<='slug' => ')\\w+/", '${next}', file_get_contents(${main})));`;
+  for (const next of slugs) {
+    await php(rewrite(next));
+    expect(await slug()).toBe(next);
+  }
+  const twice = `foreach ([1, 2] as $n) { file_put_contents('/tmp/n.php', "<?php echo $n;"); include '/tmp/n.php'; }`;
+  expect(await php(twice)).toBe('12');
+
+  await expect.poll(() => php(`echo (int) opcache_is_script_cached(${main});`)).toBe('1');
+  await steer(page, 'reset', false);
+  expect(await slug()).toBe(original);
+
+  for (const next of slugs) {
+    scratch.write('shop', shop(next, 3));
+    await expect.poll(slug, { intervals: [20] }).toBe(next);
+  }
+});
+
 test('a second download of a zip replaces the first, and plugins with names in other scripts stay apart', async () => {
   const add = (name: string, files: Record<string, string>) =>
     page.locator('[type=file]').setInputFiles({ name, mimeType: 'application/zip', buffer: zipOf(files) });

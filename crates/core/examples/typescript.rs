@@ -82,7 +82,8 @@ fn main() -> std::io::Result<()> {
         + &constant("EXCERPT", limits::EXCERPT);
     let builtins = constant("BUILTINS", builtins())
         + &constant("AGENTS_LENGTH", limits::AGENTS_LENGTH)
-        + &constant("MAP_FORMAT", toolhoist_core::MAP_FORMAT);
+        + &constant("MAP_FORMAT", toolhoist_core::MAP_FORMAT)
+        + &constant("UNSAVED_CHANGES", UNSAVED_CHANGES);
     std::fs::create_dir_all(&folder)?;
     for (file, text) in [("api.ts", api), ("wire.ts", wire), ("builtins.ts", builtins)] {
         std::fs::write(

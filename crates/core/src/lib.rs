@@ -72,6 +72,7 @@ pub use ids::{CallId, DocumentId, RegistrationId, SlotId, WaitId};
 pub use io::{CallRequest, Caller, ContextKind, Effect, Input, Leaf, Rejection, TopPageNames, Verdict, WindowMessage};
 pub use names::fold as fold_name;
 pub use options::{BudgetOptions, BuiltinOptions, Options};
+pub use own_tools::UNSAVED_CHANGES;
 pub use proxy::Proxy;
 #[cfg(feature = "url")]
 pub use site::resolve_url;

@@ -4,6 +4,8 @@ mod definition;
 mod opening;
 mod site_page;
 
+pub use opening::UNSAVED_CHANGES;
+
 use definition::{OwnTool, Purpose};
 
 use crate::catalogue::OwnEntry;

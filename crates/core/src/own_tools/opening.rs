@@ -11,6 +11,10 @@ use crate::{CallError, DocumentId, FailureCode, Kind, PageValue};
 
 pub(super) const NAVIGATE: &str = "playground_navigate";
 
+/// What an agent is told when it would lose unsaved work.
+pub const UNSAVED_CHANGES: &str =
+    "The open page has unsaved changes. Save them first, or call again with \"discard\": true to lose them.";
+
 /// What `authorize` is asked about.
 #[derive(Serialize)]
 struct Navigation {
@@ -63,15 +67,11 @@ pub(super) fn open<V: PageValue>(
             return Ok(go(asked, then, scene));
         }
         let question = to_json(&Question { discard })?;
-        let unless_unsaved = |may_leave: Option<V>, _: &mut Call<V>, scene: &Scene<V>| match may_leave
-            .map(|answer| answer.kind())
-        {
-            Some(Kind::Bool(false)) => Err(CallError::not_run(
-                FailureCode::UnsavedChanges,
-                "The open page has unsaved changes. Save them first, or call again with \"discard\": true to lose them.",
-            )),
-            _ => Ok(go(asked, then, scene)),
-        };
+        let unless_unsaved =
+            |may_leave: Option<V>, _: &mut Call<V>, scene: &Scene<V>| match may_leave.map(|answer| answer.kind()) {
+                Some(Kind::Bool(false)) => Err(CallError::not_run(FailureCode::UnsavedChanges, UNSAVED_CHANGES)),
+                _ => Ok(go(asked, then, scene)),
+            };
         consult(Service::MayLeave, question, Box::new(unless_unsaved), call, scene)
     })))
 }
