@@ -223,6 +223,7 @@ export class Session<OnStage extends Stage = Stage> extends EventEmitter<{ chang
 
   async #navigate(work: Promise<void>): Promise<void> {
     await within(LOAD_LIMIT_MS, 'The page did not load', work);
-    await this.settled();
+    // After a reset no page is open, and the proxy would wait a second for one.
+    if (this.stage.frame()) await this.settled();
   }
 }

@@ -83,8 +83,7 @@ export async function tapProxy(binding: string) {
     catchUp: () => flush().then(() => Math.max(0, performance.now() - attachedAt)),
     resolve: (path: string) => proxy.site?.resolve(path),
     timeline: () => JSON.stringify(proxy.timeline().filter(({ seq }) => seq > lastBeforeReset)),
-    async restartTimeline() {
-      await proxy.settled();
+    restartTimeline() {
       lastBeforeReset = proxy.timeline().at(-1)?.seq ?? 0;
     },
     async call(id: number, tool: string, input: string) {

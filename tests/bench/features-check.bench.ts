@@ -84,7 +84,7 @@ test('a fresh site with its front page, against a boot', async () => {
 
   // A test that asks for `page` leaves the next one to boot. Each is timed from its start until its body runs.
   const fixtures = [...Array(4).fill('site, page'), ...Array(9).fill('site')];
-  const body = `console.log(Date.now()); expect(site.tools).toHaveLength(1); await site.php('update_option("a", 1);');`;
+  const body = `console.log(String(Date.now())); expect(site.tools).toHaveLength(1); await site.php('update_option("a", 1);');`;
   const tests = fixtures.map((names, n) => `test('${n}', async ({ ${names} }) => { ${body} });`);
   file('a.spec.ts', ["import { expect, test } from 'toolhoist/playwright';", ...tests].join('\n'));
   file('playwright.config.ts', `export default { use: { toolhoist: { plugins: ['${LIBRARY}'] } } };`);
