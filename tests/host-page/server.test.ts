@@ -12,6 +12,7 @@ import { expect, test } from '@playwright/test';
 import { unzipSync } from 'fflate';
 import { listen } from '../../cli/loopback.js';
 import { type SandboxOptions, startSandbox } from '../../cli/serve.js';
+import { folderTable } from '../../cli/site/source.js';
 import type { ListedPlugin, Manifest } from '../../sandbox/manifest.js';
 import { unpackLayer } from '../../sandbox/site/image.js';
 import { snippet } from '../support/snippets.js';
@@ -223,6 +224,15 @@ test('the servers answer only their own pages, on loopback, from known files', a
   const server = await listen([0], async () => {});
   running.push(server);
   expect(server.address).toBe('127.0.0.1');
+});
+
+test("the diagnostics are the inspector's alone, and move no line of a page", () => {
+  const shipped = [
+    readFileSync(join(DIST, 'sandbox.js')),
+    ...[...folderTable(join(DIST, 'sandbox')).values()].map((read) => read()),
+  ];
+  expect(shipped.filter((bytes) => String(bytes).includes('toolhoistClues'))).toEqual([]);
+  expect(readFileSync(join(DIST, 'host-page/diagnostics.js'), 'utf8')).toMatch(/^[^\n]*toolhoistClues[^\n]*$/);
 });
 
 test('dist holds no GPL code', () => {
