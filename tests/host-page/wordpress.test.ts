@@ -86,6 +86,8 @@ test('wp-admin swaps the list, the draft is really saved, and logging out takes 
 
   await steer(page, 'login', false);
   expect(await siteTools(page)).toEqual([]);
+  // The page takes the focus after 200 ms, and with it whatever is being typed.
+  await expect(site(page).locator('#user_login')).toBeFocused();
   await site(page).locator('#user_login').fill('admin');
   await site(page).locator('#user_pass').fill('password');
   await site(page).locator('#wp-submit').click();

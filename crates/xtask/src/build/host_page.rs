@@ -17,7 +17,9 @@ pub fn build(sh: &Shell) -> Result<()> {
     }
     // One line, so that the lines of a page's inline scripts keep their numbers. The name marks its stack frames as ours.
     let diagnostics = format!("{FOLDER}/diagnostics.js");
-    bundle(sh, "crates/check/js/diagnostics/index.ts", &diagnostics).args(["--format=iife", "--minify"]).run()?;
+    bundle(sh, "crates/check/js/diagnostics/index.ts", &diagnostics)
+        .args(["--format=iife", "--minify", "--supported:template-literal=false"])
+        .run()?;
     let script = sh.read_file(&diagnostics)?;
     let tagged = format!("document.currentScript.remove();{}//# sourceURL=toolhoist-diagnostics", script.trim_end());
     sh.write_file(diagnostics, tagged)?;
