@@ -62,6 +62,8 @@ export function Tools({ observer, view, selected, select }: Props) {
     event.preventDefault();
     select(matches[Math.max(0, Math.min(matches.length - 1, target))]?.key);
   };
+  const isConnected = view.visits.at(-1)?.ending === 'guest';
+  const noTools = isConnected ? 'This page offers no tools of its own.' : 'No page is connected, so no tools can come.';
   const close = () => {
     select();
     (matches.length > 0 ? element : filterInput).current?.focus();
@@ -78,7 +80,7 @@ export function Tools({ observer, view, selected, select }: Props) {
         onInput={(event) => setFilter(event.currentTarget.value)}
         onKeyDown={onKeyDown}
       />
-      {view.tools.length === 0 && <p class="hint">This page offers no tools of its own.</p>}
+      {view.tools.length === 0 && <p class="hint">{noTools}</p>}
       {matches.length === 0 && filter && <Empty title="No tool matches" />}
       <div
         {...scroller}

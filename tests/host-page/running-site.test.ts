@@ -41,6 +41,7 @@ test('a running site says what it needs, and once it lists the inspector has its
     await site.php("update_option('active_plugins', []);");
     await boot(page, inspector.url);
     await expect(page.getByRole('alert')).toContainText('It needs the Toolhoist plugin');
+    await expect(page.getByText('No page is connected')).toBeVisible();
   } finally {
     await Promise.all([inspector.close(), site.close()]);
   }
