@@ -87,11 +87,7 @@ export class SiteSource {
     for (const [path, read] of folderTable(this.php.scripts)) if (path.includes('/')) files.set(`${php}/${path}`, read);
     for (const build of PHP_BUILDS) files.set(`${php}/${phpWasm(build)}`, () => readFile(this.php.wasm[build]));
     const weight = compiled ? 'lean' : 'full';
-    let software: Uint8Array | undefined;
-    files.set(wordpress, () => {
-      software ??= packLayer(this.wordpress.layer(weight));
-      return software;
-    });
+    files.set(wordpress, () => packLayer(this.wordpress.layer(weight)));
     for (const [path, read] of this.wordpress.remoteFiles(weight)) files.set(path, read);
     for (const plugin of this.plugins)
       files.set(pluginPath(site.slice(0, site.indexOf('/')), plugin), () => plugin.zip());

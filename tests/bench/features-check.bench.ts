@@ -55,11 +55,11 @@ test('toolhoist check: the tour', async () => {
   const site = await startWordPress({ toolhoist: false });
   const row = (label: string, pages: number, ms: number) => [label, pages, figure(ms), figure(ms / pages)];
   try {
-    const inSandbox = await timeCommand(['--plugin', LIBRARY], /^Passed: no findings.* 18 pages/);
+    const inSandbox = await timeCommand(['--plugin', LIBRARY], /^Passed: no findings.* 16 pages/);
     const onSite = await timeCommand(['--url', site.url], /^Failed: 1 error.* 11 pages/, ADMIN);
     printTable(
       ['Tour, once', 'Pages', 'ms', 'For each page'],
-      [row('--plugin, the library example', 18, inSandbox), row('--url, under php -S', 11, onSite)],
+      [row('--plugin, the library example', 16, inSandbox), row('--url, under php -S', 11, onSite)],
     );
   } finally {
     await site.close();
