@@ -91,6 +91,8 @@ export async function tapProxy(binding: string) {
       calls.set(id, controller);
       const result = await proxy.call(tool, JSON.parse(input), { signal: controller.signal });
       calls.delete(id);
+      // Whoever learns of a new tool from this result must find it listed.
+      await sending;
       return JSON.stringify(result) ?? 'null';
     },
     cancel: (id: number) => calls.get(id)?.abort(),

@@ -38,6 +38,16 @@ test('a session on a lent page tells of changes unasked, cancels a call, and lea
   expect(await changed).toMatchObject({ records: [{ type: 'registered', tool: 'double' }] });
   expect(await session.call('double', { n: 21 })).toBe(42);
 
+  await session.frame.evaluate("offer('grow', ({ name }) => offer(name, () => {}))");
+  await session.settled();
+  for (const name of ['a', 'b', 'c', 'd', 'e']) {
+    await session.call('grow', { name }, { settles: false });
+    expect(
+      session.tools.map(({ name }) => name),
+      'a result never overtakes a change',
+    ).toContain(name);
+  }
+
   const controller = new AbortController();
   const call = session.call('wait', {}, { signal: controller.signal });
   await expect.poll(() => session.frame.title()).toBe('running');
