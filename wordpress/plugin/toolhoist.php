@@ -2,7 +2,7 @@
 /**
  * Plugin Name: Toolhoist
  * Description: Offers this site's WebMCP tools, and the Abilities that opt in, to the pages that you allow to embed it.
- * Version: 0.1.0
+ * Version: 0.2.0
  * Requires at least: 6.5
  * Requires PHP: 8.0
  * Author: The Toolhoist contributors
