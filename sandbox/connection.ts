@@ -75,6 +75,9 @@ export class Connection {
   close(reason: unknown = new DOMException('The sandbox has been stopped.', 'AbortError')): void {
     if (this.closed.aborted) return;
     this.#lifetime.abort(reason);
-    this.#iframe.src = 'about:blank';
+    // Not if a successor has the frame by then, as under React's StrictMode: the two navigations would race.
+    queueMicrotask(() => {
+      if (connections.get(this.#iframe) === this) this.#iframe.src = 'about:blank';
+    });
   }
 }
