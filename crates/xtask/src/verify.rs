@@ -1,6 +1,6 @@
 //! Linters, tests and benchmarks.
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use xshell::{Shell, cmd};
 
 use crate::setup::{self, CHROMIUM, FIREFOX, MARIADB, OPENSSL, PHP, PHPCS, WASM_TARGET, node_tool};
@@ -28,10 +28,16 @@ pub fn lint(sh: &Shell) -> Result<()> {
 
 /// Builds, and fetches every program that a test needs.
 pub fn prepare(sh: &Shell) -> Result<()> {
-    build::all(sh)?;
-    build_rust_example(sh)?;
-    setup::programs(sh, &[CHROMIUM, FIREFOX, PHP, PHPCS, MARIADB, OPENSSL])?;
-    setup::web_servers(sh)
+    // Installing mostly waits for the network and the disk, so it goes on beside the build.
+    let installer = sh.clone();
+    let installing = std::thread::spawn(move || {
+        setup::programs(&installer, &[FIREFOX, PHP, PHPCS, MARIADB, OPENSSL])?;
+        setup::web_servers(&installer)
+    });
+    let built = build::all(sh).and_then(|()| build_rust_example(sh));
+    installing.join().map_err(|_| anyhow!("installing the tests' programs panicked"))?.and(built)?;
+    // It is the built command that finds a browser.
+    setup::programs(sh, &[CHROMIUM])
 }
 
 pub fn test(sh: &Shell) -> Result<()> {
@@ -46,7 +52,8 @@ pub fn test(sh: &Shell) -> Result<()> {
 /// A browser test runs it, to show that the crates serve an app other than the npm package.
 fn build_rust_example(sh: &Shell) -> Result<()> {
     let compiled = wasm::compile(sh, &["--package", "toolhoist-host", "--example", "embed"], "examples/embed")?;
-    wasm::bind(sh, &compiled, "crates/host/examples/generated", "crates/host/examples/generated/embed.wasm")
+    let folder = "crates/host/examples/generated";
+    wasm::bind(sh, &compiled, folder, &format!("{folder}/embed.wasm"), wasm::Size::AsCompiled)
 }
 
 pub fn bench(sh: &Shell, filters: &[String]) -> Result<()> {

@@ -1,4 +1,4 @@
-//! Turns a crate into an optimised wasm file and its JavaScript glue.
+//! Turns a crate into a wasm file and its JavaScript glue.
 
 use std::path::{Path, PathBuf};
 
@@ -18,13 +18,15 @@ const OPTIMISE: [&str; 6] = [
     "--strip-producers",
 ];
 
-/// Writes the glue to `glue_folder` as `wasm.js` and `wasm.d.ts`, and the module to `output`.
-pub fn build(sh: &Shell, package: &str, glue_folder: &str, output: &str) -> Result<()> {
-    let compiled = compile(sh, &["--package", package], &package.replace('-', "_"))?;
-    bind(sh, &compiled, glue_folder, output)
+/// Shrinking is slow, so it is only for the file that visitors download.
+#[derive(PartialEq)]
+pub enum Size {
+    Smallest,
+    AsCompiled,
 }
 
-pub fn bind(sh: &Shell, compiled: &Path, glue_folder: &str, output: &str) -> Result<()> {
+/// Writes the glue to `glue_folder` as `wasm.js` and `wasm.d.ts`, and the module to `output`.
+pub fn bind(sh: &Shell, compiled: &Path, glue_folder: &str, output: &str, size: Size) -> Result<()> {
     let (glue, output) = (sh.current_dir().join(glue_folder), sh.current_dir().join(output));
     let oldest_output = modified(sh, glue.join("wasm.js")).min(modified(sh, &output));
     if oldest_output > modified(sh, compiled).max(modified(sh, std::env::current_exe()?)) {
@@ -36,7 +38,11 @@ pub fn bind(sh: &Shell, compiled: &Path, glue_folder: &str, output: &str) -> Res
         .web(true)?
         .typescript(true)
         .omit_default_module_path(true)
+        .remove_name_section(size == Size::AsCompiled)
         .generate(&glue)?;
+    if size == Size::AsCompiled {
+        return Ok(sh.copy_file(glue.join("wasm_bg.wasm"), output)?);
+    }
     setup::node_tool(sh, "wasm-opt")
         .args(OPTIMISE)
         .arg(glue.join("wasm_bg.wasm"))

@@ -7,7 +7,8 @@ use super::bundle;
 use crate::wasm;
 
 pub fn build(sh: &Shell) -> Result<()> {
-    wasm::build(sh, "toolhoist-check", "crates/check/js/generated", "dist/check.wasm")?;
+    let compiled = wasm::compile(sh, &["--package", "toolhoist-check"], "toolhoist_check")?;
+    wasm::bind(sh, &compiled, "crates/check/js/generated", "dist/check.wasm", wasm::Size::AsCompiled)?;
     let types = cmd!(sh, "cargo run --quiet --package toolhoist-check --features types --example types").read()?;
     sh.write_file("crates/check/js/generated/types.ts", types)?;
     bundle(sh, "crates/check/js/diagnostics/index.ts", "dist/diagnostics.js").arg("--format=iife").run()?;

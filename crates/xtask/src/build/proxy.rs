@@ -19,6 +19,7 @@ pub fn build(sh: &Shell) -> Result<()> {
         &wasm::compile(sh, &selection, "toolhoist_host")?,
         "crates/host/js/generated",
         "dist/toolhoist.wasm",
+        wasm::Size::Smallest,
     )?;
     bundle(sh, "crates/host/js/toolhoist.ts", "dist/toolhoist.js").args(["--format=esm", "--minify"]).run()?;
     // The element imports the host as it is published, so a page that uses both loads the wasm once.
