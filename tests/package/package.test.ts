@@ -42,7 +42,8 @@ declare module '@wordpress/abilities';
 const ENTRIES = ['', '/element', '/guest', '/site-kit', '/sandbox'];
 
 for (const [from, install] of Object.entries(INSTALLS)) {
-  test.describe(`installed from ${from}`, () => {
+  // An install from git builds the whole package again, which takes minutes.
+  test.describe(`installed from ${from}`, { tag: from.includes('git') ? '@long' : [] }, () => {
     test.describe.configure({ mode: 'serial' });
     let [folder, source, app, siteUrl] = ['', '', '', ''];
     let toolhoist: App['toolhoist'];
