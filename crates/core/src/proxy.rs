@@ -237,12 +237,10 @@ impl<V: PageValue> Proxy<V> {
 
     fn admit(&mut self, home: Home<V>, url: &str, status: Option<u32>, port: V) {
         self.documents.arrivals.arrived(&home.frame, home.depth, &mut self.journal);
-        if let Some(replaced) = self.documents.last_in(&home.frame) {
+        while let Some(replaced) = self.documents.last_in(&home.frame).or_else(|| self.documents.abandoned()) {
             self.depart(replaced, Departure::Replaced);
         }
-        while let Some(gone) =
-            self.documents.abandoned().or(self.documents.dispensable().filter(|_| self.documents.is_full()))
-        {
+        while let Some(gone) = self.documents.dispensable().filter(|_| self.documents.is_full()) {
             self.release(gone, Departure::Replaced);
         }
         let document = self.documents.next_id();

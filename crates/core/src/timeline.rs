@@ -100,7 +100,7 @@ pub enum Event {
 pub enum Departure {
     /// It said goodbye: it navigated, or its frame was removed.
     Navigated,
-    /// Another document of its frame said hello first.
+    /// Another document said hello first, in its frame or after its frame was removed.
     Replaced,
     /// It answered no ping. If it was only busy, it is admitted again under the same number.
     Unresponsive,

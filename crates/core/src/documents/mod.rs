@@ -74,11 +74,11 @@ impl<V: PageValue> Documents<V> {
         self.live().filter(|document| document.id > id).min_by_key(|document| document.depth())
     }
 
-    /// A silent document whose frame has been removed, so that it will never say goodbye.
+    /// A document whose frame has been removed. Its goodbye may come after the next hello, or never.
     pub fn abandoned(&self) -> Option<DocumentId> {
         let is_closed = |home: &Home<V>| home.frame.get_bool("closed") == Some(true);
         let is_abandoned =
-            |document: &&Document<V>| document.life == Life::Silent && document.home.as_ref().is_some_and(is_closed);
+            |document: &&Document<V>| document.life != Life::Draining && document.home.as_ref().is_some_and(is_closed);
         self.all.iter().find(is_abandoned).map(|document| document.id)
     }
 

@@ -94,6 +94,18 @@ fn settled_does_not_wait_for_the_frames_of_a_page_that_left() {
 }
 
 #[test]
+fn a_removed_frames_late_goodbye_holds_up_neither_the_next_pages_names_nor_settled() {
+    let mut page = Page::new(json!({}));
+    let old = page.load("removed", 1, "/", &["a"]);
+    let new = page.load("site", 1, "/next", &["a"]);
+    assert_eq!(page.standings(), ["a"]);
+    page.say(old, GOODBYE);
+    let wait = page.wait();
+    page.pong(new);
+    assert!(page.is_settled(wait));
+}
+
+#[test]
 fn the_top_page_is_held_from_before_the_old_tools_go_until_the_new_are_there() {
     let (mut page, old) = Page::offering(json!({}), &["old"]);
     page.effects.clear();

@@ -210,7 +210,8 @@ impl Page {
     pub fn post(&mut self, frame: &str, depth: u32, origin: &str, data: Value) {
         let port = (data["type"] == "hello").then(|| json!("port"));
         let data = data.to_string().into();
-        self.handle(Input::Window(WindowMessage { frame: json!(frame), depth, origin: origin.into(), data, port }));
+        let frame = if frame == "removed" { json!({ "closed": true }) } else { json!(frame) };
+        self.handle(Input::Window(WindowMessage { frame, depth, origin: origin.into(), data, port }));
     }
 
     pub fn hello(&mut self, frame: &str, depth: u32, path: &str) -> DocumentId {
