@@ -196,7 +196,9 @@ for (const count of [10, 1000]) {
   test(`editor tools: ${count} blocks`, async ({ wp, page }) => {
     const markup = '<!-- wp:paragraph --><p>Some <em>words</em> about pears.</p><!-- /wp:paragraph -->';
     await wp.start('editor', '/');
-    const { id } = (await wp.rest('wp/v2/posts?_fields=id', { method: 'POST', body: { content: markup.repeat(count) } })).json;
+    const { id } = (
+      await wp.rest('wp/v2/posts?_fields=id', { method: 'POST', body: { content: markup.repeat(count) } })
+    ).json;
     await wp.start('editor', `/wp-admin/post.php?post=${id}&action=edit`, { editor: '1' });
     await expect(wp.frame.frameLocator('[name="editor-canvas"]').locator('p em')).toHaveCount(count, {
       timeout: 90_000,
