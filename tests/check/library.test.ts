@@ -8,7 +8,9 @@ const inExample = (path: string) => fromRoot(`examples/library/${path}`);
 const SITE = ['--plugin', inExample('library'), '--blueprint', inExample('blueprint.json')];
 const MAP = readFileSync(inExample('tools.json'), 'utf8');
 
-test('the tour finds every tool of the example with its source, and writes the committed map again', async () => {
+test('the tour finds every tool of the example with its source, and writes the committed map again', {
+  tag: '@long',
+}, async () => {
   const result = await report([...SITE, '--map', inExample('tools.json'), '--write-map', 'tools.json']);
   expect(result, result.text).toMatchObject({ code: 0, found: [] });
   expect(readFileSync(test.info().outputPath('tools.json'), 'utf8')).toBe(MAP);
