@@ -1,5 +1,5 @@
-import { dirname, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
 
-/** This file runs from `cli/` in tests and from `dist/` once bundled. */
-export const DIST = join(dirname(fileURLToPath(import.meta.url)), '../dist');
+/** Found by the package's name, since this file runs from `cli/` in tests and from within `dist/` once bundled. */
+export const DIST = join(createRequire(import.meta.url).resolve('toolhoist/package.json'), '../dist');

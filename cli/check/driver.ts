@@ -26,17 +26,11 @@ export async function drive(run: Run, settings: Settings, showProgress: () => vo
       driver = new Driver(session, onSite(session.stage), timeoutMs);
       if (run.beginOnSite(session.stage.survey)) await session.stage.authenticate();
     }
-    await driver.session.page.evaluate(stopDrawing);
     for (let command = run.advance(); command; showProgress()) command = run.advance(await driver.perform(command));
   } finally {
-    // A browser that will not close must not cost the report. Playwright kills it when this process exits.
-    await driver?.session.close().catch(() => setTimeout(process.exit, EXIT_LIMIT_MS).unref());
+    // The report does not wait for this. Playwright kills a browser that will not close when this process exits.
+    driver?.session.close().catch(() => setTimeout(process.exit, EXIT_LIMIT_MS).unref());
   }
-}
-
-/** Nobody sees the page. It is still laid out, animated and clicked as before, but its pixels are never made. */
-function stopDrawing(): void {
-  document.documentElement.style.opacity = '0';
 }
 
 class Driver {

@@ -11,8 +11,17 @@ import { causeOf, Refusal } from './errors.js';
  */
 export const LOCAL_SITE_FLAG = '--ip-address-space-overrides=0.0.0.0/0=public,[::]/0=public';
 
-/** A new profile has no compiled PHP. V8 would spend longer optimising its lukewarm functions than they ever run. */
-const LATE_OPTIMISING_FLAG = '--js-flags=--wasm-tiering-budget=200000000';
+/** A new profile has no compiled PHP. V8 would spend longer on most of its functions than they ever run. */
+const LIGHT_COMPILING = [
+  '--wasm-tiering-budget=200000000',
+  '--wasm-lazy-validation',
+  '--no-wasm-inlining',
+  '--no-wasm-loop-unrolling',
+  '--no-wasm-loop-peeling',
+];
+
+/** wp-admin fades from page to page, which takes a tenth of a check's processor time. */
+const NO_FADING_FLAG = `${PLAIN_WINDOW_FLAG},ViewTransitionOnNavigation`;
 
 export interface Pages {
   /** The page that is to frame the site. */
@@ -33,7 +42,7 @@ async function launch(flags: string[], { headed, onProgress }: Launch): Promise<
   const { chromium }: typeof import('playwright-core') = createRequire(import.meta.url)('playwright-core');
   const options = {
     executablePath: findChromium(),
-    args: [WEBMCP_FLAG, PLAIN_WINDOW_FLAG, LATE_OPTIMISING_FLAG, ...flags],
+    args: [WEBMCP_FLAG, NO_FADING_FLAG, `--js-flags=${LIGHT_COMPILING.join(' ')}`, ...flags],
     headless: !headed,
     // What Ctrl+C means is for the session's user to say. Playwright still ends the browser when this process exits.
     handleSIGINT: false,

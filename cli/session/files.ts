@@ -1,14 +1,14 @@
 import { createReadStream } from 'node:fs';
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
-import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { getSystemErrorMap } from 'node:util';
+import { DIST } from '../dist.js';
 import { Refusal } from './errors.js';
 
 /** A file of the package's `dist/`. */
 export function builtFile(name: string) {
-  return readFile(join(createRequire(import.meta.url).resolve('toolhoist/package.json'), '../dist', name));
+  return readFile(join(DIST, name));
 }
 
 function refusal(verb: string, file: string, error: NodeJS.ErrnoException): Refusal {

@@ -180,6 +180,17 @@ test('a page that nobody sees still gets its animation frames, and learns what i
   expect(pages.map(({ tools }) => Object.keys(tools).sort())).toEqual([['after_frames', 'in_view']]);
 });
 
+test('the block editor, which has a process of its own, gets more than a frame a second', async () => {
+  const plugin = `<?php /* Plugin Name: Frames */ add_action('admin_footer', function () { ?><script>
+    const offer = () => document.modelContext.registerTool({ name: 'after_frames', description: 'A tool.', execute() {} });
+    const afterFrames = (left) => (left ? requestAnimationFrame(() => afterFrames(left - 1)) : offer());
+    addEventListener('load', () => afterFrames(40));
+  </script><?php });`;
+  const steps = scenario({ login: true }, { goto: '/wp-admin/post-new.php' }, { expect: { present: ['after_frames'] } });
+  const { failures, steps: taken } = await report([steps, '--plugin', file('frames.php', plugin), '--timeout', '15']);
+  expect([failures, taken.length]).toEqual([[], 3]);
+});
+
 test('a result that breaks its outputSchema, and a PHP fatal error after the head, are errors, and a call may log in', async () => {
   const fatal = "<?php /* Plugin Name: Fatal */ add_action('wp_footer', fn () => is_search() && no_such_function());";
   const form = { 'Content-Type': 'application/x-www-form-urlencoded' };

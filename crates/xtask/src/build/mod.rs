@@ -60,8 +60,11 @@ fn licences(sh: &Shell, packages: &[&str], output: &str) -> Result<()> {
     Ok(sh.write_file(output, text)?)
 }
 
+fn bundler(sh: &Shell) -> Cmd<'_> {
+    setup::node_tool(sh, "esbuild").args(["--bundle", "--target=es2022", "--log-level=warning"]).quiet()
+}
+
 /// An esbuild command that bundles `entry` into `output`; add the format and any other flags.
 fn bundle<'a>(sh: &'a Shell, entry: &str, output: &str) -> Cmd<'a> {
-    let flags = ["--bundle", "--target=es2022", "--log-level=warning"];
-    setup::node_tool(sh, "esbuild").arg(entry).arg(format!("--outfile={output}")).args(flags).quiet()
+    bundler(sh).arg(entry).arg(format!("--outfile={output}"))
 }
