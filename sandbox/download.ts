@@ -36,6 +36,11 @@ export class Downloads {
     return new Uint8Array(await this.read(path, (file) => file.arrayBuffer(), onBytes));
   }
 
+  /** For a response. A packed file is read to its end first, since only that shows whether it is whole. */
+  async body(path: string): Promise<BodyInit | null> {
+    return this.packed ? this.bytes(path) : this.read(path, async ({ body }) => body);
+  }
+
   /** Blocks, as PHP's `fread` does. */
   bytesNow(path: string): Uint8Array {
     const request = new XMLHttpRequest();

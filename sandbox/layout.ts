@@ -43,12 +43,6 @@ export interface SiteRequest {
   isNavigation: boolean;
 }
 
-/** Posted by the service worker on the broadcast channel named after the scope. */
-export interface PostedRequest extends SiteRequest {
-  /** The broadcast channel for the {@link SiteResponse}. */
-  replyTo: string;
-}
-
 export interface SiteResponse {
   status: number;
   headers: [string, string][];

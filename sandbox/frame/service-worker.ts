@@ -4,7 +4,8 @@
  */
 
 import { Downloads } from '../download.js';
-import { BLOB_PATH, type PostedRequest, SERVER_NAME, type SiteResponse, splitScope } from '../layout.js';
+import { BLOB_PATH, SERVER_NAME, splitScope } from '../layout.js';
+import { exchange } from '../requests.js';
 
 // The DOM's types and the service worker's cannot share a project.
 interface FetchEvent {
@@ -55,36 +56,19 @@ function readInTurn(scope: string, { request, clientId }: FetchEvent): Promise<R
 }
 
 async function askPhp(scope: string, request: Request): Promise<Response> {
-  const message: PostedRequest = {
-    replyTo: crypto.randomUUID(),
+  const reply = await exchange(scope, {
     url: request.url,
     method: request.method,
     headers: { ...Object.fromEntries(request.headers), ...(request.referrer && { referer: request.referrer }) },
     body: new Uint8Array(await request.arrayBuffer()),
     withCookies: request.credentials !== 'omit',
     isNavigation: request.mode === 'navigate',
-  };
-  const [requests, replies] = [new BroadcastChannel(scope), new BroadcastChannel(message.replyTo)];
-  const answered = new AbortController();
-  try {
-    const reply = await new Promise<SiteResponse | undefined>((resolve) => {
-      replies.onmessage = ({ data }) => resolve(data);
-      // The site's frame holds this lock for as long as it lives.
-      navigator.locks
-        .request(scope, { mode: 'shared', signal: answered.signal }, () => resolve(undefined))
-        .catch(() => {});
-      requests.postMessage(message);
-      requests.close();
-    });
-    if (!reply) return new Response(GONE, { status: 410 });
-    const hasBody = request.method !== 'HEAD' && ![204, 205, 304].includes(reply.status);
-    const { status, headers, body } = reply;
-    const content = () => ('path' in body ? new Downloads(FOLDER_URL, body.packed).bytes(body.path) : body);
-    return new Response(hasBody ? await content() : null, { status, headers: [...headers, ['server', SERVER_NAME]] });
-  } finally {
-    answered.abort();
-    replies.close();
-  }
+  });
+  if (!reply) return new Response(GONE, { status: 410 });
+  const hasBody = request.method !== 'HEAD' && ![204, 205, 304].includes(reply.status);
+  const { status, headers, body } = reply;
+  const content = () => ('path' in body ? new Downloads(FOLDER_URL, body.packed).body(body.path) : body);
+  return new Response(hasBody ? await content() : null, { status, headers: [...headers, ['server', SERVER_NAME]] });
 }
 
 async function blob(query: URLSearchParams): Promise<Response> {

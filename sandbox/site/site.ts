@@ -1,9 +1,10 @@
 /** One tab's WordPress site. The top page commands it, and the service worker brings it requests. */
 
 import { fetchOk } from '../download.js';
-import type { PostedRequest, SiteRequest, SiteResponse } from '../layout.js';
+import type { SiteRequest, SiteResponse } from '../layout.js';
 import type { Manifest } from '../manifest.js';
 import { isSamePlugin, pluginFromFile } from '../plugins/plugin.js';
+import { answerRequests } from '../requests.js';
 import type { State } from '../state.js';
 import type { Login, Problem, User } from '../types.js';
 import { forPages } from './cookies.js';
@@ -94,12 +95,7 @@ export class Site {
     if (found && !kept) notify('The sandbox has another Blueprint or other plugins now, so this site started afresh.');
     if (!isRemembered) notify(notKept('it refuses session storage'));
 
-    new BroadcastChannel(this.#wordpress.url.pathname).onmessage = async ({ data }: MessageEvent<PostedRequest>) => {
-      const response = await this.#respond(data);
-      const replies = new BroadcastChannel(data.replyTo);
-      replies.postMessage(response);
-      replies.close();
-    };
+    answerRequests(this.#wordpress.url.pathname, (request) => this.#respond(request));
     this.#keeper.clearOldSites();
     this.#keep();
     this.#software.downloads.keepOnly(manifest);
