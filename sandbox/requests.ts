@@ -25,7 +25,9 @@ export async function exchange(scope: string, request: SiteRequest): Promise<Sit
   const answered = new AbortController();
   // The site's frame holds this lock for as long as it lives.
   const awaitEnd = () =>
-    navigator.locks.request(scope, { mode: 'shared', signal: answered.signal }, () => resolve(undefined)).catch(() => {});
+    navigator.locks
+      .request(scope, { mode: 'shared', signal: answered.signal }, () => resolve(undefined))
+      .catch(() => {});
   const doubt = setTimeout(awaitEnd, DOUBT_AFTER_MS);
   waiting.set(id, resolve);
   channelOf(scope).postMessage({ id, request } satisfies Message);
@@ -42,6 +44,7 @@ export async function exchange(scope: string, request: SiteRequest): Promise<Sit
 export function answerRequests(scope: string, respond: (request: SiteRequest) => Promise<SiteResponse>): void {
   const channel = new BroadcastChannel(scope);
   channel.onmessage = async ({ data }: MessageEvent<Message>) => {
-    if ('request' in data) channel.postMessage({ id: data.id, response: await respond(data.request) } satisfies Message);
+    if ('request' in data)
+      channel.postMessage({ id: data.id, response: await respond(data.request) } satisfies Message);
   };
 }

@@ -140,6 +140,9 @@ export class FramedSandbox implements Sandbox {
     await (url ? this.#navigate(() => this.#connection.frame.goto(url)) : this.#reload());
   };
 
+  /** Makes a `goto` to `url` quicker, if that is the next thing to happen to the site. */
+  renderAhead = (url: string) => this.#ask((site) => site.renderAhead(url));
+
   currentUser = () => this.#ask((site) => site.currentUser());
 
   runPhp = (code: string, { loadWordPress = true } = {}) => this.#ask((site) => site.runPhp(code, loadWordPress));

@@ -35,6 +35,7 @@ export async function drive(run: Run, settings: Settings, showProgress: () => vo
 
 class Driver {
   #news?: News;
+  #pagesAhead = 0;
 
   constructor(
     readonly session: Session,
@@ -70,7 +71,16 @@ class Driver {
     const news = this.#news ?? { records: [], clues: [] };
     this.#news = undefined;
     const outcome = { result, failure: failure ?? news.failure };
+    // A request that waits for PHP to finish another page must not use up this one's time.
+    moment.isBlocked ||= this.#pagesAhead > 0 && moment.requests > 0;
     return { ...news, ...moment, ...outcome, url: session.url, secrets, user, now: performance.now() };
+  }
+
+  /** Whatever goes wrong here will do so again when the page is opened. */
+  async #renderAhead(url: string): Promise<void> {
+    this.#pagesAhead++;
+    await this.sandbox?.renderAhead(url).catch(() => undefined);
+    this.#pagesAhead--;
   }
 
   async #carryOut(command: Command): Promise<unknown> {
@@ -104,6 +114,8 @@ class Driver {
         return inquire(inquiries.makeSamples(command.pages));
       case 'read_account':
         return inquire(inquiries.readAccount());
+      case 'render_ahead':
+        return void this.#renderAhead(command.url);
       case 'watch':
         if (!this.#news) await session.nextChange(command.ms);
         await session.settled();

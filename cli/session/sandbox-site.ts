@@ -2,8 +2,9 @@
 
 import type { Page } from 'playwright-core';
 import type { User } from '../../crates/check/js/run.js';
+import type { FramedSandbox } from '../../sandbox/sandbox.js';
 import { DATABASE } from '../../sandbox/site/store.js';
-import type { Problem, Sandbox } from '../../sandbox/types.js';
+import type { Problem } from '../../sandbox/types.js';
 import { causeOf, Refusal, within } from './errors.js';
 import { clearStorage } from './in-page.js';
 import type { Stage } from './stage.js';
@@ -22,6 +23,8 @@ export interface SandboxSite extends Stage, Pick<Served, 'plugins'> {
   runPhp(code: string): Promise<string>;
   /** Runs a whole PHP file, which loads WordPress if it needs it. */
   runScript(code: string): Promise<string>;
+  /** Has PHP make a page that is about to be opened. Until it is, the site shows no trace of that. */
+  renderAhead(url: string): Promise<void>;
   /** Leaves the open page as it is. */
   setPluginActive(slug: string, active: boolean): Promise<void>;
   /** Installs what has changed on disk, reloads the page, and gives the plugins that are not running. */
@@ -30,7 +33,7 @@ export interface SandboxSite extends Stage, Pick<Served, 'plugins'> {
 
 export async function openSandbox(page: Page, { url, plugins }: Served): Promise<SandboxSite> {
   await page.goto(`${url}?bare&blank`);
-  const booted = page.evaluateHandle((): Promise<Sandbox> => Reflect.get(window, 'toolhoist'));
+  const booted = page.evaluateHandle((): Promise<FramedSandbox> => Reflect.get(window, 'toolhoist'));
   const sandbox = await within(BOOT_LIMIT_MS, 'WordPress did not start', booted);
   const middleFrame = () => page.mainFrame().childFrames()[0];
   const users = new Map<string, User | undefined>();
@@ -67,6 +70,7 @@ export async function openSandbox(page: Page, { url, plugins }: Served): Promise
     },
     runPhp: (code) => sandbox.evaluate((site, code) => site.runPhp(code), code),
     runScript: (code) => sandbox.evaluate((site, code) => site.runPhp(code, { loadWordPress: false }), code),
+    renderAhead: (url) => sandbox.evaluate((site, url) => site.renderAhead(url), url),
     setPluginActive: (slug, active) =>
       sandbox.evaluate((site, { slug, active }) => (active ? site.activatePlugin(slug) : site.deactivatePlugin(slug)), {
         slug,

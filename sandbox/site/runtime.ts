@@ -22,12 +22,15 @@ export interface Runtime {
   disk: Disk;
   /** OPcache's folder. */
   compiled: Disk;
+  /** Where PHP keeps sessions and uploads. */
+  temporary: Disk;
 }
 
 /** php-wasm runs each PHP file of the first before every request, and defines the constants in the second. */
 export const PRELOAD_FOLDER = '/internal/shared/preload';
 export const CONSTANTS_FILE = '/internal/shared/consts.json';
 
+const TEMPORARY_FOLDER = '/tmp';
 const ENETDOWN = 38;
 
 /** OPcache runs only under server APIs that it knows, and WP-CLI only under `cli`. */
@@ -59,6 +62,7 @@ export async function startPhp(
     display_errors: 0,
     html_errors: 0,
     ignore_repeated_errors: 0,
+    'session.save_path': TEMPORARY_FOLDER,
     // With no process to start, PHP would wait for ever. Shared hosts disable these too, so plugins cope.
     disable_functions: 'exec,mail,passthru,popen,proc_open,shell_exec,system',
     'opcache.file_cache_consistency_checks': 0,
@@ -73,9 +77,13 @@ export async function startPhp(
   php.mkdir(PRELOAD_FOLDER);
   php.writeFile(`${PRELOAD_FOLDER}/caller.php`, callerScript);
 
-  const [disk, compiled] = [new Disk(DOCUMENT_ROOT, download), new Disk('/internal/shared/opcache', download)];
-  for (const folder of [disk, compiled]) {
+  const disks = {
+    disk: new Disk(DOCUMENT_ROOT, download),
+    compiled: new Disk('/internal/shared/opcache', download),
+    temporary: new Disk(TEMPORARY_FOLDER, download),
+  };
+  for (const folder of Object.values(disks)) {
     await php.mount(folder.path, (_, fs) => folder.attach(fs as unknown as FileSystem));
   }
-  return { library, php, disk, compiled };
+  return { library, php, ...disks };
 }

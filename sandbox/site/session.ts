@@ -58,13 +58,16 @@ export class Session {
     return this.#user === null ? null : this.wordpress.currentUser(this.homeCookies);
   }
 
+  /** The `Cookie` header of a request. */
+  cookiesFor({ url, withCookies }: SiteRequest): string {
+    return withCookies ? this.#jar.header(new URL(url).pathname) : '';
+  }
+
   /** Runs a request with its `Cookie` header, and takes in the cookies of the answer. */
   async exchange(request: SiteRequest, run: (cookie: string) => Promise<SiteResponse>): Promise<SiteResponse> {
-    if (!request.withCookies) return run('');
-    const { pathname } = new URL(request.url);
-    const response = await run(this.#jar.header(pathname));
+    const response = await run(this.cookiesFor(request));
     const headers = response.headers.filter(([name]) => name === 'set-cookie').map(([, value]) => value);
-    if (headers.length > 0) this.#remember(headers, pathname);
+    if (request.withCookies && headers.length > 0) this.#remember(headers, new URL(request.url).pathname);
     return response;
   }
 

@@ -7,6 +7,7 @@ import { isSamePlugin, pluginFromFile } from '../plugins/plugin.js';
 import { answerRequests } from '../requests.js';
 import type { State } from '../state.js';
 import type { Login, Problem, User } from '../types.js';
+import { PageAhead } from './ahead.js';
 import { forPages } from './cookies.js';
 import type { Facts } from './facts.js';
 import { difference, type Image, type Layer, layerOf, stack, without } from './image.js';
@@ -53,6 +54,9 @@ export class Site {
   #wordpress!: WordPress;
   #server!: Server;
   #session!: Session;
+  #ahead!: PageAhead;
+  /** The first that the host asked for. Its later ones differ only in their address. */
+  #navigation?: SiteRequest;
   #keeper!: Keeper;
   #facts!: Facts;
   #pageScript = '';
@@ -86,6 +90,7 @@ export class Site {
     this.#wordpress = new WordPress(runtime, new URL(siteUrl), (entries) => emit({ type: 'log', entries }));
     this.#wordpress.onRun = (isRunning, url) => emit({ type: 'php', isRunning, url });
     this.#server = new Server(this.#wordpress, manifest.packed);
+    this.#ahead = new PageAhead(this.#wordpress);
     this.#session = new Session(this.#wordpress, (user) => emit({ type: 'state', changes: { user } }));
     this.#session.onScriptCookie = () => this.#inTurn(async () => {});
 
@@ -121,6 +126,15 @@ export class Site {
 
   runPhp(code: string, loadWordPress: boolean): Promise<string> {
     return this.#command(() => this.#wordpress.runSnippet(String(code), loadWordPress, this.#session.homeCookies));
+  }
+
+  async renderAhead(url: string): Promise<void> {
+    if (!this.#navigation) return;
+    const request = { ...this.#navigation, url };
+    await this.#inTurn(async () => {
+      const [route, cookie] = [this.#server.route(request), this.#session.cookiesFor(request)];
+      if ('file' in route) await this.#ahead.render(request, cookie, () => this.#server.run(route, request, cookie));
+    });
   }
 
   switchPlugin(slug: string, active: boolean): Promise<void> {
@@ -227,13 +241,17 @@ export class Site {
     if ('status' in route) response = route;
     else {
       response = await this.#inTurn(() =>
-        this.#session.exchange(request, (cookie) => this.#server.run(route, request, cookie)),
+        this.#session.exchange(
+          request,
+          async (cookie) => this.#ahead.take(request, cookie) ?? this.#server.run(route, request, cookie),
+        ),
       );
       this.#followPluginsScreen(response);
       // Whoever is told that a change was made may reload at once.
       if (request.method !== 'GET') await this.#keeper.saved;
     }
     if (!request.isNavigation) return response;
+    this.#navigation ??= request;
     const isDownload = response.headers.some(
       ([name, value]) => name === 'content-disposition' && value.startsWith('attachment'),
     );

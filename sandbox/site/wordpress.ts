@@ -43,7 +43,7 @@ export class WordPress {
   constructor(
     readonly runtime: Runtime,
     readonly url: URL,
-    readonly onLog: (complaints: Complaint[]) => void,
+    public onLog: (complaints: Complaint[]) => void,
   ) {}
 
   /** In place of any earlier ones. */

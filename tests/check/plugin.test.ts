@@ -186,9 +186,26 @@ test('the block editor, which has a process of its own, gets more than a frame a
     const afterFrames = (left) => (left ? requestAnimationFrame(() => afterFrames(left - 1)) : offer());
     addEventListener('load', () => afterFrames(40));
   </script><?php });`;
-  const steps = scenario({ login: true }, { goto: '/wp-admin/post-new.php' }, { expect: { present: ['after_frames'] } });
+  const steps = scenario(
+    { login: true },
+    { goto: '/wp-admin/post-new.php' },
+    { expect: { present: ['after_frames'] } },
+  );
   const { failures, steps: taken } = await report([steps, '--plugin', file('frames.php', plugin), '--timeout', '15']);
   expect([failures, taken.length]).toEqual([[], 3]);
+});
+
+test('a late request is waited for, however long PHP takes over the next page @long', async () => {
+  // No wrapped timer tells of this request, so the page looks quiet until it is made.
+  const plugin = `<?php /* Plugin Name: Slow */
+    add_action('init', fn () => isset($_GET['slow']) && sleep(7));
+    add_action('wp_footer', function () { ?><script>
+      const offer = () => document.modelContext.registerTool({ name: 'late', description: 'A tool.', execute() {} });
+      addEventListener('load', () => (AbortSignal.timeout(90).onabort = () => fetch('?feed=rss2').then(offer)));
+    </script><?php });`;
+  const steps = scenario({ goto: '/' }, { expect: { absent: ['late'] } }, { goto: '/?slow' });
+  const { failures } = await report([steps, '--plugin', file('slow.php', plugin)]);
+  expect(failures).toEqual(['late should be absent, but an agent can call it.']);
 });
 
 test('a result that breaks its outputSchema, and a PHP fatal error after the head, are errors, and a call may log in', async () => {

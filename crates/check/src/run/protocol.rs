@@ -74,6 +74,10 @@ pub enum Command {
     },
     /// The result is an [`Account`](crate::clues::Account).
     ReadAccount,
+    /// Lets the sandbox start on the page that will be opened next. The open page cannot tell.
+    RenderAhead {
+        url: Url,
+    },
     /// Waits until something changes, or for `ms` at most. With `read_text`, the result is the page's visible text.
     Watch {
         ms: u32,

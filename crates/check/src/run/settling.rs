@@ -32,6 +32,11 @@ impl Settling {
         (!self.is_settled).then(|| next.unwrap_or(f64::MAX).min(self.began + LONGEST_MS))
     }
 
+    /// Whether the page is waiting for nothing, and only has to stay so.
+    pub fn is_quiet(&self) -> bool {
+        self.quiet_since.is_some()
+    }
+
     pub fn observe(&mut self, seen: &Observation) {
         if seen.is_blocked {
             self.restart(seen.now);

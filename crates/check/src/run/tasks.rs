@@ -42,6 +42,7 @@ pub struct Progress {
     /// Whether the next observation answers a command that acts on the page.
     is_acting: bool,
     acted: f64,
+    has_looked_ahead: bool,
     pub status: Option<u16>,
     pub failure: Option<String>,
     result: Option<Box<RawValue>>,
@@ -60,6 +61,11 @@ impl Progress {
         let read = || serde_json::from_str(text).map_err(|error| format!("The site's answer cannot be read: {error}."));
         self.failure.take().map_or_else(read, Err)
     }
+}
+
+/// In a scenario, `/blog/` on the site `/blog/` is a page of that name, and not the front page.
+fn destination(path: &str, site: &Site) -> Option<Url> {
+    site.resolve(&if path.starts_with('/') { format!(".{path}") } else { path.into() })
 }
 
 impl Run {
@@ -167,8 +173,7 @@ impl Run {
             Action::Expect(expectation) => return self.expect(&expectation),
             Action::Call(call) => return self.call(&call, site),
             _ if self.progress.has_acted => return self.arrival(site),
-            // In a scenario, `/blog/` on the site `/blog/` is a page of that name, and not the front page.
-            Action::Goto(path) => match site.resolve(&if path.starts_with('/') { format!(".{path}") } else { path }) {
+            Action::Goto(path) => match destination(&path, site) {
                 Some(url) => open(url),
                 None => return Turn::Stopped("The path leads out of the site.".into()),
             },
@@ -199,7 +204,7 @@ impl Run {
     }
 
     /// Waits for a change, or until the page or the task is next due to be judged.
-    pub(super) fn watch(&self, read_text: bool) -> Turn {
+    fn watch(&self, read_text: bool) -> Turn {
         let deadlines =
             [self.options.timeout_ms, self.options.timeout_ms + PATIENCE_MS].map(|ms| self.progress.acted + ms);
         let due = deadlines
@@ -209,6 +214,27 @@ impl Run {
             .filter(|at| *at >= self.now)
             .reduce(f64::min);
         Turn::Do(Command::Watch { ms: due.map_or(0.0, |at| at - self.now).ceil() as u32, read_text })
+    }
+
+    /// Watches a page that only has to settle for the task to pass. The sandbox's PHP would be idle meanwhile.
+    pub(super) fn await_settling(&mut self, read_text: bool) -> Turn {
+        let is_idle = self.settling.is_quiet() && !self.progress.has_looked_ahead;
+        let Some(url) = self.next_page().filter(|_| is_idle) else { return self.watch(read_text) };
+        self.progress.has_looked_ahead = true;
+        Turn::Do(Command::RenderAhead { url })
+    }
+
+    /// The page of the sandbox that the next task opens, if it does so as the same user.
+    fn next_page(&self) -> Option<Url> {
+        let site = self.site.as_ref().filter(|site| site.is_fresh)?;
+        match &self.tasks.get(1)?.work {
+            Work::Visit { stop, user } if *user == self.login => stop.url.clone().ok(),
+            Work::Step(action) => match self.saved.put_into(action) {
+                Action::Goto(path) => destination(&path, site),
+                _ => None,
+            },
+            _ => None,
+        }
     }
 
     fn waited(&self) -> f64 {
@@ -231,7 +257,7 @@ impl Run {
             (Some(failure), _) => Turn::Stopped(failure),
             (_, Some(status @ 500..)) => Turn::Stopped(format!("{page} answered with HTTP status {status}.")),
             // A map must have a page's late tools too.
-            _ if self.is_mapping() && !self.is_settled() => self.watch(false),
+            _ if self.is_mapping() && !self.is_settled() => self.await_settling(false),
             _ => self.lost_login(site).unwrap_or(Turn::Passed),
         }
     }
@@ -257,10 +283,9 @@ impl Run {
         let unmet = expect::unmet(expectation, &self.evidence.tools, &text.unwrap_or_default());
         if unmet.is_empty() && (!expectation.denies() || self.is_settled()) {
             Turn::Passed
-        } else if unmet.is_empty()
-            || self.waited() < self.options.timeout_ms
-            || self.settling.is_blocked && !self.is_settled()
-        {
+        } else if unmet.is_empty() {
+            self.await_settling(reads_text)
+        } else if self.waited() < self.options.timeout_ms || self.settling.is_blocked && !self.is_settled() {
             self.watch(reads_text)
         } else {
             Turn::Failed(self.explain(&unmet))

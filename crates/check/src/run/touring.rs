@@ -75,7 +75,7 @@ impl Run {
             (None, Some(status)) if self.is_closed_to_user(status) => {
                 return Turn::Skipped("This user may not open it.".into());
             }
-            _ if !self.is_settled() => return self.watch(false),
+            _ if !self.is_settled() => return self.await_settling(false),
             (None, Some(status @ 500..)) => return Turn::Failed(format!("It answered with HTTP status {status}.")),
             (None, Some(status @ 400..)) => return Turn::Skipped(format!("It answered with HTTP status {status}.")),
             _ if self.evidence.is_connected() => return self.lost_login(site).unwrap_or(Turn::Passed),

@@ -111,7 +111,8 @@ pub fn choose(found: Vec<Found>, site: &Site, bound: usize) -> Choice {
     ranked.sort_by_key(|(rank, ..)| *rank);
     choice.past_the_bound =
         ranked.drain(bound.min(ranked.len())..).map(|(.., page)| page.place(site).name().into()).collect();
-    ranked.sort_by_key(|(_, position, _)| *position);
+    // The usual pages end with an editor, whose process still has its scripts if the other editors follow at once.
+    ranked.sort_by_key(|(_, position, page)| (page.kind != Kind::Editor, *position));
     choice.chosen = ranked.into_iter().map(|(.., page)| page).collect();
     choice
 }

@@ -162,6 +162,23 @@ fn a_view_transition_that_was_cut_short_is_no_fault_of_the_page() {
 }
 
 #[test]
+fn the_next_page_is_rendered_ahead_only_for_the_same_user_and_while_the_open_one_waits_for_nothing() {
+    let mut touring = Browser::with(&["a"]);
+    touring.tour();
+    let logged_in = ["/?p=1", "/?s=hello", "/wp-admin/", "/wp-admin/post-new.php"];
+    assert_eq!(touring.ahead, [&["/?p=1", "/?s=hello", "/wp-login.php"][..], &logged_in].concat());
+
+    let absent = |name: &str| json!({ "expect": { "absent": [name] } });
+    let steps =
+        json!([absent("x"), { "goto": "/one" }, absent("a"), { "goto": "/two" }, absent("x"), { "reload": true }]);
+    for (requests, expected) in [(0, vec!["/one"]), (1, vec![])] {
+        let mut browser = Browser::with(&["a"]).answering("do", json!({ "requests": requests }));
+        browser.scenario(steps.clone());
+        assert_eq!(browser.ahead, expected);
+    }
+}
+
+#[test]
 fn one_slow_look_that_finds_nothing_is_not_quiet() {
     let mut run = Run::new(options());
     run.read_scenario("s.json", r#"{ "steps": [{ "expect": { "absent": ["a"] } }] }"#).unwrap();

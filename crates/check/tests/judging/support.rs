@@ -63,6 +63,8 @@ pub struct Browser {
     pub map: Option<String>,
     /// All but the waits, and the question that ends each run.
     pub commands: Vec<Value>,
+    /// The paths that were rendered ahead.
+    pub ahead: Vec<String>,
 }
 
 impl Browser {
@@ -117,6 +119,14 @@ impl Browser {
             let tools: Vec<&Value> = self.tools[..due].iter().map(|(_, tool)| tool).collect();
             let timer = self.tools.get(due).map(|(delay, _)| opened + delay - now);
             let seen = json!({ "now": now, "timelineNow": now, "url": url, "records": records, "tools": tools, "nextTimer": timer });
+            // To the page, that is only a wait.
+            let command = match command {
+                Command::RenderAhead { url } => {
+                    self.ahead.push(url.as_str()[SITE.len() - 1..].into());
+                    Command::Watch { ms: 0, read_text: false }
+                }
+                other => other,
+            };
             let text = serde_json::to_string(&command).unwrap();
             user = match (&command, &json!(command)["user"]) {
                 (Command::Reset, _) | (_, Value::Bool(false)) => Value::Null,
