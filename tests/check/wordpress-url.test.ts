@@ -16,7 +16,7 @@ test.describe('WordPress in a subfolder, with nothing of ours installed', () => 
     const pages = result.pages.map(({ name, tools }) => `${name}: ${tools.show_banner} ${tools.save_draft}`);
     const front = ['Front', 'Post', 'Search'].map((name) => `${name}: mirrored undefined`);
     const admin = ['Dashboard', 'Editor'].map((name) => `${name}: undefined mirrored`);
-    const added = ['event list', 'event editor'].map((name) => `${name}: undefined mirrored`);
+    const added = ['event editor', 'event list'].map((name) => `${name}: undefined mirrored`);
     expect(pages, result.text).toEqual([...front, 'Login: undefined undefined', ...front, ...admin, ...added]);
     expect(result.pages.at(-1)).toMatchObject({ user: 'admin', role: 'administrator' });
     expect(result.found).toEqual([
