@@ -117,7 +117,7 @@ test("following each error's remedy clears it, and the tools arrive", async () =
   expect(result.code).toBe(0);
 });
 
-test('the tour finds the tools of a hidden admin page, a taxonomy, a shortcode and a block', async () => {
+test('the tour finds the tools of a hidden admin page, a taxonomy, a shortcode, a block, and a page behind a welcome', async () => {
   const plugin = `<?php /* Plugin Name: Corners */
     function offer($name) {
       wp_print_inline_script_tag("document.modelContext.registerTool({ name: '$name', description: 'A tool.', execute() {} })");
@@ -129,6 +129,9 @@ test('the tour finds the tools of a hidden admin page, a taxonomy, a shortcode a
       register_block_type('corners/block', ['render_callback' => $later('in_block')]);
       if (!is_admin()) add_shortcode('corner', $later('in_shortcode'));
     });
+    register_activation_hook(__FILE__, fn () => add_option('is_new', 1));
+    add_action('load-index.php', fn () => delete_option('is_new') && exit(wp_redirect('admin.php?page=wizard')));
+    add_action('admin_footer-index.php', fn () => offer('in_dashboard'));
     add_action('genre_add_form', fn () => offer('in_terms'));
     add_action('genre_edit_form', fn () => offer('in_term_editor'));
     add_action('wp_footer', fn () => is_tax('genre') && offer('in_term_archive'));`;
@@ -137,7 +140,12 @@ test('the tour finds the tools of a hidden admin page, a taxonomy, a shortcode a
     Object.keys(tools).map((tool) => `${role ?? 'visitor'} ${name}: ${tool}`),
   );
   const open = ['[corner]: in_shortcode', 'corners/block block: in_block', 'genre archive: in_term_archive'];
-  const closed = ['genre list: in_terms', 'genre editor: in_term_editor', 'wizard: in_wizard'];
+  const closed = [
+    'Dashboard: in_dashboard',
+    'genre list: in_terms',
+    'genre editor: in_term_editor',
+    'wizard: in_wizard',
+  ];
   const expected = [...open.map((page) => `visitor ${page}`), ...[...open, ...closed].map((page) => `editor ${page}`)];
   expect(seen.sort(), result.text).toEqual(expected.sort());
   expect(result).toMatchObject({ code: 0, found: [] });

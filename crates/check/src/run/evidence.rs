@@ -58,6 +58,12 @@ impl Evidence {
         self.outermost.is_some()
     }
 
+    /// Its records stay in the timeline.
+    pub fn forget_open_page(&mut self) {
+        self.pages.pop();
+        self.page_of.retain(|_, page| *page < self.pages.len());
+    }
+
     pub fn take(&mut self, seen: Observation, site: &Site) {
         let home = Some(&site.home);
         for secret in &seen.secrets {

@@ -43,6 +43,7 @@ pub struct Progress {
     is_acting: bool,
     acted: f64,
     has_looked_ahead: bool,
+    pub has_reopened: bool,
     pub status: Option<u16>,
     pub failure: Option<String>,
     result: Option<Box<RawValue>>,
@@ -197,7 +198,7 @@ impl Run {
         self.act(command)
     }
 
-    fn act(&mut self, command: Command) -> Turn {
+    pub(super) fn act(&mut self, command: Command) -> Turn {
         self.progress.has_acted = true;
         self.progress.is_acting = true;
         Turn::Do(command)

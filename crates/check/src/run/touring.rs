@@ -2,9 +2,9 @@
 
 use url::Url;
 
-use super::Run;
 use super::plan::{self, Task, Work};
 use super::tasks::Turn;
+use super::{Command, Run};
 use crate::findings::Code;
 use crate::map::Place;
 use crate::site::{Site, page_name};
@@ -72,6 +72,7 @@ impl Run {
                 return Turn::Skipped("It leads off the site.".into());
             }
             (Some(failure), _) => failure,
+            _ if !self.progress.has_reopened && self.was_diverted_from(url) => return self.reopen(url),
             (None, Some(status)) if self.is_closed_to_user(status) => {
                 return Turn::Skipped("This user may not open it.".into());
             }
@@ -83,6 +84,18 @@ impl Run {
         };
         self.evidence.findings.add(Code::PageFailed, &failure).page(&asked);
         Turn::Failed(failure)
+    }
+
+    fn was_diverted_from(&self, asked: &Url) -> bool {
+        let reached = Url::parse(&self.evidence.url).ok().and_then(|url| tour::admin_screen(&url));
+        tour::admin_screen(asked).zip(reached).is_some_and(|(asked, reached)| asked != reached)
+    }
+
+    /// Many a new plugin sends the next visit of wp-admin to its welcome page, and only that one.
+    fn reopen(&mut self, url: &Url) -> Turn {
+        self.progress.has_reopened = true;
+        self.evidence.forget_open_page();
+        self.act(Command::Open { url: url.clone(), user: None })
     }
 
     /// The tour takes every user to every page of wp-admin, which is no fault of a page that turns some away.

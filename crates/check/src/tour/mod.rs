@@ -29,6 +29,12 @@ impl Area {
     }
 }
 
+/// Which screen of wp-admin an address is: its script, and the plugin's page there. The rest is the screen's own state.
+pub fn admin_screen(url: &Url) -> Option<(String, Option<String>)> {
+    let page = url.query_pairs().find(|(key, _)| key == "page").map(|(_, page)| page.into());
+    (Area::of(url.path()) == Area::Admin).then(|| (url.path().into(), page))
+}
+
 #[derive(Clone)]
 pub struct Stop {
     pub name: String,

@@ -86,3 +86,16 @@ fn a_tour_that_could_not_look_for_pages_sees_the_usual_ones_and_fails() {
     let report = Browser::with(&["a"]).answering("find_pages", json!({ "failure": "PHP died." })).tour();
     assert_eq!((report.exit_code(), report.pages.len()), (1, 9));
 }
+
+#[test]
+fn an_admin_page_that_leads_to_another_screen_is_opened_once_more_and_is_one_page() {
+    let tour = |page, lands_on: &str| {
+        let mut browser = Browser::with(&["a"]).answering(page, json!({ "url": format!("{SITE}{lands_on}") }));
+        let pages = browser.tour().pages.len();
+        (browser.commands.iter().filter(|command| command.to_string().contains(page)).count(), pages)
+    };
+    assert_eq!(tour("post-new.php", "wp-admin/admin.php?page=welcome"), (2, 9));
+    assert_eq!(tour("post-new.php", "wp-admin/post-new.php?page=welcome"), (2, 9));
+    assert_eq!(tour("post-new.php", "wp-admin/post-new.php?tab=first"), (1, 9));
+    assert_eq!(tour("wp-login.php", "wp-admin/"), (1, 9));
+}
