@@ -157,7 +157,11 @@ export class FramedSandbox implements Sandbox {
   };
 
   refreshPlugins = async (): Promise<void> => {
-    if (await this.#ask((site) => site.refreshPlugins())) await this.reload();
+    if (!(await this.#ask((site) => site.refreshPlugins()))) return;
+    const url = this.#lastUrl;
+    await this.reload();
+    // Many an activation hook has the next page of wp-admin redirected to a welcome page.
+    if (url && this.state.page?.wasRedirected) await this.goto(url);
   };
 
   reset = async (path = this.#options.path): Promise<void> => {

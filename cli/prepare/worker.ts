@@ -6,7 +6,7 @@ import { pathToFileURL } from 'node:url';
 import { parentPort, workerData } from 'node:worker_threads';
 import { DOCUMENT_ROOT } from '../../sandbox/layout.js';
 import { PHP_LIBRARY, phpLoader } from '../../sandbox/manifest.js';
-import { type Facts, PREPARED_URL } from '../../sandbox/site/facts.js';
+import { beginningNow, PREPARED_URL } from '../../sandbox/site/facts.js';
 import { aMomentAgo, difference, LONG_AGO, packLayer, stack, unpackLayer } from '../../sandbox/site/image.js';
 import { activate, inOrderOfNeed, pluginLayer } from '../../sandbox/site/plugins.js';
 import { startPhp } from '../../sandbox/site/runtime.js';
@@ -23,7 +23,7 @@ const BLUEPRINT_HELPERS = /^phar:|^wp-content\/plugins\/wordpress-importer\//;
 const job: Job = workerData;
 const report = (report: Report) => parentPort?.postMessage(report);
 const layerIn = async (file: string, modified: number) => unpackLayer(await readFile(file), modified).layer;
-const facts: Facts = { url: PREPARED_URL, constants: {}, landingPage: '/', plugins: {}, log: [] };
+const facts = beginningNow({ url: PREPARED_URL, constants: {}, landingPage: '/', plugins: {}, log: [] });
 
 // A Blueprint may move a file, which must then be one that a build has too.
 const source = new WordPressSource(job.wordpress, job.pinned.sqlite);
@@ -46,7 +46,7 @@ const wordpress = new WordPress(runtime, new URL(PREPARED_URL), (complaints) =>
   facts.log.push(...complaints.filter(({ file = '' }) => !BLUEPRINT_HELPERS.test(file))),
 );
 const configuration = configurationLayer(software);
-wordpress.setConstants({});
+wordpress.setConstants(facts.constants);
 
 await (job.configure ? configure(job.configure) : install());
 report({ done: true });

@@ -17,6 +17,7 @@ export interface Answer {
   /** Milliseconds since the navigation began. */
   age: number;
   status?: number;
+  wasRedirected: boolean;
   contentType?: string;
   hasGuest: boolean;
 }
@@ -51,6 +52,7 @@ function answerOf(page: Window): Answer | undefined {
     id: performance.timeOrigin,
     age: performance.now(),
     status: load?.responseStatus || undefined,
+    wasRedirected: Boolean(load?.redirectCount),
     contentType: document.contentType,
     hasGuest: GUEST in page,
   };

@@ -15,6 +15,22 @@ add_filter(
 );
 add_filter( 'pre_wp_mail', static fn ( ?bool $sent ): bool => $sent ?? false, PHP_INT_MAX );
 
+// A prepared site may wait for months, and must be the same whenever it begins.
+add_action(
+	'muplugins_loaded',
+	static function (): void {
+		global $wpdb;
+		if ( wp_installing() ) {
+			return;
+		}
+		$began = (int) get_option( 'toolhoist_site_began' );
+		if ( update_option( 'toolhoist_site_began', (string) TOOLHOIST_SITE_BEGAN, true ) && $began ) {
+			$postpone = "UPDATE $wpdb->options SET option_value = option_value + %d WHERE option_name LIKE %s";
+			$wpdb->query( $wpdb->prepare( $postpone, TOOLHOIST_SITE_BEGAN - $began, '%' . $wpdb->esc_like( '_transient_timeout_' ) . '%' ) );
+		}
+	}
+);
+
 // These could only fail, and would log a warning each time.
 foreach ( array( '_maybe_update_core', '_maybe_update_plugins', '_maybe_update_themes' ) as $check ) {
 	remove_action( 'admin_init', $check );

@@ -27,5 +27,10 @@ export interface InstalledPlugin extends PluginHeader {
   isOff?: boolean;
 }
 
+/** The must-use plugin gives a site's transients the time that has passed since it last began. */
+export function beginningNow(facts: Facts): Facts {
+  return { ...facts, constants: { ...facts.constants, TOOLHOIST_SITE_BEGAN: Math.floor(Date.now() / 1000) } };
+}
+
 /** A prepared site has this address until a tab gives it its own. */
 export const PREPARED_URL = 'http://toolhoist.invalid/scope:unplaced/';

@@ -9,7 +9,7 @@ import type { State } from '../state.js';
 import type { Login, Problem, User } from '../types.js';
 import { PageAhead } from './ahead.js';
 import { forPages } from './cookies.js';
-import type { Facts } from './facts.js';
+import { beginningNow, type Facts } from './facts.js';
 import { difference, type Image, type Layer, layerOf, stack, without } from './image.js';
 import { Keeper, notKept } from './keeper.js';
 import type { Complaint } from './log.js';
@@ -177,10 +177,10 @@ export class Site {
   }
 
   async #startAfresh(login?: Login, prepared?: { layer: Layer; notes: Facts }): Promise<void> {
-    if (this.#fresh) await this.#load(this.#fresh.layer, this.#fresh.facts);
+    if (this.#fresh) await this.#load(this.#fresh.layer, beginningNow(this.#fresh.facts));
     else {
       const { layer, notes } = prepared ?? (await this.#software.preparedSite());
-      await this.#load(layer, notes);
+      await this.#load(layer, beginningNow(notes));
       this.#fresh = { layer: this.#ownLayer(), facts: structuredClone(this.#facts) };
     }
     const { log } = this.#facts;

@@ -14,7 +14,8 @@ const NOISY = pluginPhp(
     'fatal' => throw new Exception("Lost in space\\non two lines"),
     'core-fatal' => trailingslashit([]),
     default => null,
-  });`,
+  });
+  register_activation_hook(__FILE__, fn () => set_transient('noisy_mood', 'keen', 600));`,
 );
 
 const shop = (slug: string, edition: number) =>
@@ -23,6 +24,8 @@ const shop = (slug: string, edition: number) =>
     `register('shop_${edition}');`,
     `register_activation_hook(__FILE__, function () { update_option('edition', ${edition}); update_option('runs', get_option('runs') + 1); });
     register_deactivation_hook(__FILE__, fn () => delete_option('runs'));
+    register_activation_hook(__FILE__, fn () => set_transient('shop_is_new', 'yes', 30));
+    add_action('load-tools.php', fn () => delete_transient('shop_is_new') && exit(wp_redirect('about.php')));
     add_action('init', fn () => register_post_type('item', ['public' => true, 'has_archive' => true, 'rewrite' => ['slug' => '${slug}']]));`,
   );
 
@@ -145,6 +148,18 @@ test('reset undoes content, files, the login and the history, even from a page w
   expect([await state('user'), await state('canGoBack'), await state('problems')]).toEqual(['admin', false, []]);
 });
 
+test('a fresh site does not age while it waits, and a running one does', async () => {
+  const expiry = async () => Number(await php('echo get_option("_transient_timeout_noisy_mood");'));
+  await steer(page, 'reset');
+  const first = await expiry();
+  await page.waitForTimeout(2000);
+  await boot(page, sandbox.url);
+  expect(await expiry()).toBe(first);
+  await steer(page, 'reset');
+  expect(await expiry()).toBeGreaterThanOrEqual(first + 2);
+  expect(await expiry()).toBeLessThan(first + 60);
+});
+
 test("a saved change to a post type's slug or an activation hook takes effect, and keeps the content", async () => {
   await steer(page, 'reset');
   await php('wp_insert_post(["post_type" => "item", "post_title" => "Pear", "post_status" => "publish"]);');
@@ -161,6 +176,17 @@ test("a saved change to a post type's slug or an activation hook takes effect, a
 
   await steer(page, 'reset');
   expect([await siteTools(page), await options()], 'the old code never ran here').toEqual([['shop_3'], '2 1']);
+});
+
+test("a saved plugin's welcome page does not take the place of the page that was open", async () => {
+  await steer(page, 'reset');
+  await steer(page, 'login', true, '/wp-admin/tools.php');
+  expect(await state('path')).toBe('/wp-admin/about.php');
+  await steer(page, 'goto', '/wp-admin/tools.php');
+
+  scratch.write('shop', shop('wares', 4));
+  await expect.poll(() => php('echo get_option("edition"), get_transient("shop_is_new");')).toBe('4');
+  await expect.poll(async () => [await state('loading'), await state('path')]).toEqual([false, '/wp-admin/tools.php']);
 });
 
 test('PHP runs a file as it is now, however soon it changed and whatever it had compiled', async () => {
