@@ -1,5 +1,6 @@
 /** A running site in the person's own browser, which can see of it only what its guest tells. */
 
+import { FRAME_RIGHTS } from '../crates/host/js/frame-rights.js';
 import { attach } from '../crates/host/js/toolhoist.js';
 import type { TimelineRecord, ToolProxy } from '../crates/host/js/types.js';
 import type { RunningConfig } from './config.js';
@@ -32,7 +33,7 @@ export class RunningSite {
   static async start(iframe: HTMLIFrameElement, config: RunningConfig, state: State): Promise<RunningSite> {
     const { url, firstUrl, map } = config;
     // The sandbox keeps a frame-busting script from replacing the inspector.
-    iframe.sandbox = 'allow-scripts allow-same-origin allow-forms allow-modals allow-popups allow-downloads';
+    iframe.sandbox = FRAME_RIGHTS;
     iframe.allow = "tools 'none'";
     const options = { origins: [new URL(url).origin], builtins: { siteUrl: url }, map, recordPayloads: true };
     const site = new RunningSite(iframe, await attach(iframe, options), config, state);

@@ -1,6 +1,7 @@
 /** The top page's line to the sandbox's frame and to its PHP worker. */
 
 import { type Remote, wrap } from 'comlink';
+import { FRAME_RIGHTS } from '../crates/host/js/frame-rights.js';
 import type { Frame } from './frame/frame.js';
 import { VERSION } from './manifest.js';
 import type { Site } from './site/site.js';
@@ -55,6 +56,8 @@ export class Connection {
     this.opened = this.whileOpen(promise);
     // Otherwise the browser would offer some of the frame's tools a second time, past the proxy's policy.
     if (!/\btools\b/.test(iframe.allow)) iframe.allow = [iframe.allow, "tools 'none'"].filter(Boolean).join('; ');
+    // A frame-busting script must not replace the page, while a link to another site opens as it would from a server.
+    if (!iframe.hasAttribute('sandbox')) iframe.sandbox.value = `${FRAME_RIGHTS} allow-popups-to-escape-sandbox`;
     iframe.src = new URL('frame.html', url).href;
   }
 

@@ -1,6 +1,7 @@
 /** Lets this one browser frame a site that has nothing installed. The site's server sees none of it. */
 
 import type { Page } from 'playwright-core';
+import { FRAME_RIGHTS } from '../../crates/host/js/frame-rights.js';
 import type { ToolMap } from '../tool-map.js';
 import { builtFile } from './files.js';
 import { holdServiceWorkers } from './in-page.js';
@@ -11,7 +12,7 @@ const FOLDER = '/.toolhoist-check/';
 const TOP_PAGE = `<!doctype html>
 <meta charset="utf-8"><link rel="icon" href="data:,"><title>Toolhoist</title>
 <iframe allow="tools 'none'" style="position: fixed; inset: 0; width: 100%; height: 100%; border: 0"
-  sandbox="allow-scripts allow-same-origin allow-forms allow-modals allow-popups allow-downloads"></iframe>
+  sandbox="${FRAME_RIGHTS}"></iframe>
 <script>
   window.toolhoist = Promise.all([import('./toolhoist.js'), fetch('options.json').then((file) => file.json())])
     .then(([{ attach }, options]) => attach(document.querySelector('iframe'), options))

@@ -17,7 +17,7 @@ export interface Answer {
   /** Milliseconds since the navigation began. */
   age: number;
   status?: number;
-  wasRedirected: boolean;
+  wasRedirected?: boolean;
   contentType?: string;
   hasGuest: boolean;
 }

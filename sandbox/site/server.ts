@@ -3,6 +3,7 @@
 import type { HTTPMethod } from '@php-wasm/universal';
 import { strToU8 } from 'fflate';
 import { DOCUMENT_ROOT, PLUGINS_FOLDER, type SiteRequest, type SiteResponse } from '../layout.js';
+import type { Manifest } from '../manifest.js';
 import { mayBeLeftOut } from '../plugins/selection.js';
 import { joinBytes } from './image.js';
 import type { WordPress } from './wordpress.js';
@@ -19,11 +20,19 @@ const text = (status: number, message: string, ...headers: [string, string][]): 
   body: strToU8(message) as Uint8Array<ArrayBuffer>,
 });
 
+/** A site is only ever seen in its hosts' frames, so what a plugin says against framing gives way to those. */
+function framableBy(hosts: string[], headers: Record<string, string[]>): Record<string, string[]> {
+  const policies = headers['content-security-policy'] ?? [];
+  const rest = policies.map((policy) => policy.replace(/frame-ancestors[^;,]*/gi, ''));
+  if (!headers['x-frame-options'] && rest.join() === policies.join()) return headers;
+  // Browsers ignore X-Frame-Options beside this.
+  return { ...headers, 'content-security-policy': [`frame-ancestors 'self' ${hosts.join(' ')}`, ...rest] };
+}
+
 export class Server {
-  /** `packed` is the manifest's. */
   constructor(
     readonly wordpress: WordPress,
-    readonly packed: boolean,
+    readonly manifest: Pick<Manifest, 'packed' | 'hosts'>,
   ) {}
 
   /** The answer where PHP is not needed, or else the script that gives it. */
@@ -89,7 +98,7 @@ export class Server {
     return {
       status: fatal && response.bytes.length === 0 ? 500 : response.httpStatusCode,
       // Chromium keeps only the first of a made-up response's repeated headers.
-      headers: Object.entries(response.headers).flatMap(([name, values]) =>
+      headers: Object.entries(framableBy(this.manifest.hosts, response.headers)).flatMap(([name, values]) =>
         (name === 'set-cookie' ? values : [values.join(', ')]).map((value): [string, string] => [
           name,
           resolved(name, value).replace(/[^\0-\xff]+/g, encodeURI),
@@ -117,7 +126,7 @@ export class Server {
     const headers: [string, string][] = [['content-type', type.startsWith('text/') ? `${type}; charset=UTF-8` : type]];
     if (entry?.kind === 'remote') {
       headers.push(['content-length', String(entry.size)], ['cache-control', 'max-age=86400']);
-      return { status: 200, headers, body: { path: entry.source, packed: this.packed } };
+      return { status: 200, headers, body: { path: entry.source, packed: this.manifest.packed } };
     }
     const body = php.readFileAsBuffer(`${DOCUMENT_ROOT}/${file}`) as Uint8Array<ArrayBuffer>;
     headers.push(['content-length', String(body.length)], ['cache-control', 'no-cache']);

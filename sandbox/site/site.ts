@@ -89,7 +89,7 @@ export class Site {
     this.#pageScript = pageScript;
     this.#wordpress = new WordPress(runtime, new URL(siteUrl), (entries) => emit({ type: 'log', entries }));
     this.#wordpress.onRun = (isRunning, url) => emit({ type: 'php', isRunning, url });
-    this.#server = new Server(this.#wordpress, manifest.packed);
+    this.#server = new Server(this.#wordpress, manifest);
     this.#ahead = new PageAhead(this.#wordpress);
     this.#session = new Session(this.#wordpress, (user) => emit({ type: 'state', changes: { user } }));
     this.#session.onScriptCookie = () => this.#inTurn(async () => {});

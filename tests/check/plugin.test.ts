@@ -227,3 +227,28 @@ test('a result that breaks its outputSchema, and a PHP fatal error after the hea
   expect(result.text).toMatch(/error page_failed\n {2}PHP fatal error: .*no_such_function/);
   expect(result.pages.map(({ role }) => role)).toEqual([null, 'administrator']);
 });
+
+test('the tour gets through wizards, a download, a frame buster and headers against framing', async () => {
+  const plugin = `<?php /* Plugin Name: Unruly */
+    function offer($name) {
+      echo "<script>document.modelContext.registerTool({ name: '$name', description: 'A tool.', execute() {} })</script>";
+    }
+    add_action('admin_menu', function () {
+      $loading = fn ($slug, $print) =>
+        add_action('load-' . add_menu_page('', '', 'read', $slug, '__return_null'), function () use ($print) { $print(); exit; });
+      add_menu_page('', '', 'read', 'buster', fn () => offer('in_buster') . print('<script>top.location = location</script>'));
+      $loading('export', fn () => header('Content-Disposition: attachment'));
+      $loading('wizard', fn () => (print '<head>') . do_action('admin_print_scripts') . offer('in_wizard'));
+      $loading('plain', fn () => print('<h1>No tools</h1>'));
+      $loading('cut_off', fn () => offer('in_cut_off'));
+    });
+    add_action('send_headers', fn () => header(is_search() ? "Content-Security-Policy: img-src *; frame-ancestors 'none'" : 'X-Frame-Options: DENY'));
+    add_action('wp_footer', fn () => offer('in_front'));`;
+  const result = await report(['--plugin', file('unruly.php', plugin)], { TOOLHOIST_USER: 'subscriber' });
+  const steps = result.steps.map(({ title, status }) => `${title.split(',')[0]} ${status}`);
+  const ends = ['buster passed', 'export skipped', 'wizard passed', 'plain skipped', 'cut_off failed'];
+  expect(steps.slice(-5), result.text).toEqual(ends);
+  const pagesOf = (tool: string) => result.pages.filter(({ tools }) => tools[tool] === 'mirrored').length;
+  expect(['in_front', 'in_buster', 'in_wizard'].map(pagesOf)).toEqual([6, 1, 1]);
+  expect(result.found).toEqual(['page_failed in_cut_off', 'not_visited', 'front_end_only in_front']);
+});

@@ -50,6 +50,12 @@ test("the hosts are added to core's policy, and another plugin's policy is kept"
     await wp.probe('set', { policy: "object-src 'none'", append });
     expect(await policies(page, `${wp.url}wp-login.php`)).toEqual([ours, "object-src 'none'"]);
   }
+  await wp.probe('set', { frames: 'DENY' });
+  expect(await policies(page, wp.url)).toEqual([]);
+  await wp.probe('set', { frames: 'SAMEORIGIN' });
+  expect(await policies(page, wp.url)).toEqual([ours]);
+  await wp.goto('/?s=framed');
+  expect(await wp.names(/^show/)).toEqual(['show_banner']);
 });
 
 test('the login page says that cookies are blocked in a cross-site frame, and only there', async ({

@@ -32,6 +32,15 @@ function owner_of( mixed $callback ): ?string {
 }
 
 /**
+ * The plugin or theme that the first of a hook's callbacks is written in.
+ *
+ * @param string $hook The hook's name.
+ */
+function owner_of_hook( string $hook ): ?string {
+	return owner_of( current( current( $GLOBALS['wp_filter'][ $hook ]->callbacks ?? array() ) ?: array() )['function'] ?? null );
+}
+
+/**
  * One entry of the answer.
  *
  * @param string  $kind    What kind of page it is.
@@ -49,12 +58,12 @@ function found( string $kind, string $subject, mixed $url, ?string $owner ): arr
 }
 
 /**
- * Every admin page that has a callback, whether or not the menu shows it.
+ * Every admin page that has a callback, whether or not the menu shows it. A wizard may print itself while it loads.
  */
 function admin_pages(): \Generator {
 	foreach ( $GLOBALS['_parent_pages'] ?? array() as $slug => $parent ) {
-		$hooked = $GLOBALS['wp_filter'][ get_plugin_page_hookname( (string) $slug, (string) $parent ) ]->callbacks ?? array();
-		$owner  = owner_of( current( current( $hooked ) ?: array() )['function'] ?? null ) ?? owner( glob( WP_PLUGIN_DIR . "/$slug" ) ?: array() );
+		$hook  = get_plugin_page_hookname( (string) $slug, (string) $parent );
+		$owner = owner_of_hook( $hook ) ?? ( has_action( $hook ) ? owner_of_hook( "load-$hook" ) : null ) ?? owner( glob( WP_PLUGIN_DIR . "/$slug" ) ?: array() );
 		if ( $owner && 'toolhoist' !== $owner ) {
 			yield found( 'admin', (string) $slug, html_entity_decode( menu_page_url( (string) $slug, false ) ), $owner );
 		}

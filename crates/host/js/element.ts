@@ -1,7 +1,6 @@
+import { FRAME_RIGHTS } from './frame-rights.js';
 import { attach, type Options, type ToolProxy } from './toolhoist.js';
 
-/** Enough for WordPress and its editor. The site cannot navigate the top page, lock the pointer or escape by a popup. */
-const SANDBOX = 'allow-scripts allow-same-origin allow-forms allow-modals allow-popups allow-downloads';
 const STYLE =
   ':host{display:block;height:32rem}:host([hidden]){display:none}iframe{display:block;width:100%;height:100%;border:0}';
 
@@ -45,7 +44,7 @@ export class ToolhoistFrame extends Base {
     const sheet = new CSSStyleSheet();
     sheet.replaceSync(STYLE);
     this.iframe.allow = "tools 'none'";
-    this.iframe.sandbox.value = SANDBOX;
+    this.iframe.sandbox.value = FRAME_RIGHTS;
     this.iframe.referrerPolicy = 'strict-origin';
     this.iframe.title = 'Embedded site';
     this.iframe.part.add('iframe');

@@ -125,6 +125,7 @@ add_action(
 
 // Some other plugin's policy.
 add_action( 'login_init', fn () => setting( 'policy' ) && header( 'Content-Security-Policy: ' . setting( 'policy' ), ! setting( 'append' ) ), 20 );
+add_action( 'send_headers', fn () => setting( 'frames' ) && header( 'X-Frame-Options: ' . setting( 'frames' ) ) );
 
 // As a cache plugin does, to whatever it serves.
 if ( setting( 'signed' ) ) {

@@ -1,6 +1,6 @@
 <?php
 /**
- * Lets the allowed hosts, and nobody else, frame the pages that WordPress protects.
+ * Lets the allowed hosts, and nobody else, frame the pages that only the site itself may frame.
  *
  * @package Toolhoist
  */
@@ -13,7 +13,8 @@ defined( 'ABSPATH' ) || exit;
 
 add_action( 'admin_init', __NAMESPACE__ . '\allow_framing_by_hosts', PHP_INT_MAX );
 add_action( 'login_init', __NAMESPACE__ . '\allow_framing_by_hosts', PHP_INT_MAX );
-add_action( 'customize_preview_init', fn () => add_action( 'send_headers', __NAMESPACE__ . '\allow_framing_by_hosts', PHP_INT_MAX ) );
+add_action( 'send_headers', __NAMESPACE__ . '\allow_framing_of_front', PHP_INT_MAX );
+add_action( 'template_redirect', __NAMESPACE__ . '\allow_framing_of_front', PHP_INT_MAX );
 add_filter( 'login_message', __NAMESPACE__ . '\add_cookie_notice' );
 
 /**
@@ -37,6 +38,15 @@ function allow_framing_by_hosts(): void {
 	header( $ours );
 	foreach ( array_diff( $others, array( $ours ) ) as $policy ) {
 		header( $policy, false );
+	}
+}
+
+/**
+ * The same for the Customizer's preview, and for a front end that a security plugin protects as core does wp-admin.
+ */
+function allow_framing_of_front(): void {
+	if ( ! preg_grep( '/^X-Frame-Options:\s*DENY/i', headers_list() ) ) {
+		allow_framing_by_hosts();
 	}
 }
 

@@ -26,6 +26,9 @@ const KEEP_IN_PLACE = array(
 add_action( 'wp_head', fn () => print_guest( 'front' ), PHP_INT_MIN );
 add_action( 'login_enqueue_scripts', fn () => print_guest( 'login' ), PHP_INT_MIN );
 add_action( 'admin_enqueue_scripts', __NAMESPACE__ . '\print_guest_in_admin', PHP_INT_MIN );
+add_action( 'admin_print_styles', __NAMESPACE__ . '\print_guest_in_own_document', PHP_INT_MIN );
+add_action( 'admin_print_scripts', __NAMESPACE__ . '\print_guest_in_own_document', PHP_INT_MIN );
+add_action( 'admin_head', __NAMESPACE__ . '\print_guest_in_own_document', PHP_INT_MIN );
 add_action( 'customize_controls_print_styles', fn () => print_guest( 'admin' ), PHP_INT_MIN );
 add_action( 'init', __NAMESPACE__ . '\register_site_kit', 0 );
 add_filter( 'wp_die_handler', __NAMESPACE__ . '\add_guest_to_error_page', PHP_INT_MAX );
@@ -35,6 +38,17 @@ add_filter( 'wp_die_handler', __NAMESPACE__ . '\add_guest_to_error_page', PHP_IN
  */
 function print_guest_in_admin(): void {
 	if ( did_action( 'admin_xml_ns' ) ) {
+		print_guest( 'admin' );
+	}
+}
+
+/**
+ * A plugin's setup wizard often prints a whole document, whose head fires only some of wp-admin's hooks.
+ */
+function print_guest_in_own_document(): void {
+	static $is_printed = false;
+	if ( ! $is_printed && isset( $GLOBALS['plugin_page'] ) && ! did_action( 'admin_xml_ns' ) ) {
+		$is_printed = true;
 		print_guest( 'admin' );
 	}
 }

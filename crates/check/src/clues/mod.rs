@@ -175,6 +175,11 @@ impl Clues {
         all.filter(move |(_, pages)| pages.contains(page)).map(|(source, _)| source)
     }
 
+    /// The names that scripts asked to register on a page.
+    pub(crate) fn registered_on<'a>(&'a self, page: &'a str) -> impl Iterator<Item = &'a str> {
+        self.registrations.keys().map(String::as_str).filter(|tool| self.registrars(tool, page).next().is_some())
+    }
+
     pub(crate) fn was_registered(&self, tool: &str) -> bool {
         self.registrations.contains_key(tool)
     }

@@ -44,6 +44,7 @@ pub struct Progress {
     acted: f64,
     has_looked_ahead: bool,
     pub has_reopened: bool,
+    pub has_seen_new_page: bool,
     pub status: Option<u16>,
     pub failure: Option<String>,
     result: Option<Box<RawValue>>,
@@ -74,6 +75,7 @@ impl Run {
         self.now = seen.now;
         let answers_action = std::mem::take(&mut self.progress.is_acting);
         let is_new_page = self.evidence.is_new_page(&seen);
+        self.progress.has_seen_new_page |= is_new_page;
         let stop = match self.tasks.front().map(|task| &task.work) {
             Some(Work::Visit { stop, .. }) => Some(stop.clone()),
             _ => None,

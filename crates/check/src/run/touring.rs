@@ -2,6 +2,7 @@
 
 use url::Url;
 
+use super::evidence::Evidence;
 use super::plan::{self, Task, Work};
 use super::tasks::Turn;
 use super::{Command, Run};
@@ -66,6 +67,10 @@ impl Run {
         let (asked, reached) =
             (page_name(url.as_str(), Some(&site.home)), page_name(&self.evidence.url, Some(&site.home)));
         let failure = match (self.progress.failure.take(), self.progress.status) {
+            (None, None) if !self.progress.has_seen_new_page => {
+                self.evidence.forget_open_page();
+                return Turn::Skipped("It is a download, or has no content.".into());
+            }
             _ if site.is_left_for(&self.evidence.url) => {
                 let message = format!("It leads to {reached}, on another origin, whose tools were not checked.");
                 self.evidence.findings.add(Code::LeftSite, &message).page(&asked);
@@ -80,10 +85,30 @@ impl Run {
             (None, Some(status @ 500..)) => return Turn::Failed(format!("It answered with HTTP status {status}.")),
             (None, Some(status @ 400..)) => return Turn::Skipped(format!("It answered with HTTP status {status}.")),
             _ if self.evidence.is_connected() => return self.lost_login(site).unwrap_or(Turn::Passed),
+            _ if tour::admin_screen(url).is_some_and(|(_, page)| page.is_some()) => {
+                return self.admin_page_without_guest(&reached);
+            }
             _ => "The page never connected to the proxy.".into(),
         };
         self.evidence.findings.add(Code::PageFailed, &failure).page(&asked);
         Turn::Failed(failure)
+    }
+
+    /// A plugin's setup wizard may print a whole document with none of wp-admin's hooks. That harms only its own tools.
+    fn admin_page_without_guest(&mut self, page: &str) -> Turn {
+        let Evidence { clues, findings, .. } = &mut self.evidence;
+        let message = "The page has no guest, so no tool of it can reach an agent.";
+        let remedy = "Its head must run do_action( 'admin_print_scripts' ) before any script, and a Content Security \
+                      Policy must allow the guest.";
+        let tools: Vec<&str> = clues.registered_on(page).collect();
+        if tools.is_empty() {
+            findings.add_with_remedy(Code::NotVisited, message, remedy).page(page);
+            return Turn::Skipped("It has no guest.".into());
+        }
+        for tool in tools {
+            findings.add_with_remedy(Code::PageFailed, message, remedy).tool(tool).page(page);
+        }
+        Turn::Failed("It has no guest.".into())
     }
 
     fn was_diverted_from(&self, asked: &Url) -> bool {
