@@ -47,6 +47,8 @@ export class Session<OnStage extends Stage = Stage> extends EventEmitter<{ chang
   #tap!: JSHandle<Awaited<ReturnType<typeof tapProxy>>>;
   #traffic: Traffic;
   #lastCall = 0;
+  /** Whether a request has begun or ended since the last moment counted them. */
+  #isMomentStale = false;
   #isOver = false;
 
   private constructor(
@@ -81,6 +83,7 @@ export class Session<OnStage extends Stage = Stage> extends EventEmitter<{ chang
   #tell = (change: Change): void => {
     if (this.#isOver) return;
     if (change.type === 'proxy') this.tools = change.tools ?? this.tools;
+    if (change.type === 'requests') this.#isMomentStale = true;
     this.emit('change', change);
   };
 
@@ -160,8 +163,9 @@ export class Session<OnStage extends Stage = Stage> extends EventEmitter<{ chang
     return within(LOAD_LIMIT_MS, 'The page did not finish loading', settle());
   }
 
-  /** Resolves at the next change, or after `ms`. */
+  /** Resolves at the next change that the last moment did not show, or after `ms`. */
   async nextChange(ms: number): Promise<void> {
+    if (this.#isMomentStale) return;
     await once(this, 'change', { signal: AbortSignal.timeout(ms) }).catch(() => undefined);
   }
 
@@ -174,6 +178,7 @@ export class Session<OnStage extends Stage = Stage> extends EventEmitter<{ chang
       const answer = await within(BLOCKED_AFTER_MS, 'No answer', timer).catch(() => null);
       const page = { isBlocked: answer === null, nextTimer: answer === null ? 0 : answer };
       const { requests } = this.#traffic;
+      this.#isMomentStale = false;
       return { ...page, requests, timelineNow: await this.#tap.evaluate((tap) => tap.catchUp()) };
     };
     return within(ANSWER_LIMIT_MS, 'A script has frozen the page: it did not answer', look());

@@ -1,7 +1,8 @@
 import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { expect, test } from '@playwright/test';
+import { expect, type Route, test } from '@playwright/test';
 import { PLAIN_WINDOW_FLAG } from '../../cli/chromium.js';
 import { LOCAL_SITE_FLAG } from '../../cli/session/browser.js';
 import { type Change, openOnSite } from '../../cli/session/index.js';
@@ -106,4 +107,17 @@ test("the proxy's own tools raise no finding", async ({ page }) => {
   expect(tools.length).toBeGreaterThan(3);
   const checker = await loadChecker(readFileSync(fromRoot('dist/check.wasm')));
   expect(checker.findings({ tools, timeline: [] })).toEqual([]);
+});
+
+test('a request that ends just after a look still ends the wait for a change', async ({ page }) => {
+  const session = await openOnSite({ url: `${site.url}/start` }, { page });
+  await session.goto('/start');
+  const held = new Promise<Route>((resolve) => page.route('**/held', resolve));
+  await session.frame.evaluate("void fetch('/held')");
+  const route = await held;
+  expect(await session.catchUp()).toMatchObject({ requests: 1 });
+  await Promise.all([once(session, 'change'), route.fulfill({ body: '' })]);
+  await session.nextChange(2 * test.info().timeout);
+  expect(await session.catchUp()).toMatchObject({ requests: 0 });
+  await session.close();
 });
