@@ -51,10 +51,17 @@ function reportLostRequests(): void {
   };
 }
 
+function onMessage(listener: (event: MessageEvent) => void): void {
+  const listen = () => addEventListener('message', listener);
+  listen();
+  // `document.open()` erases every listener, but not an observer.
+  new MutationObserver(listen).observe(document, { childList: true });
+}
+
 /** The sandbox's host asks before it opens another page or changes the user. */
 function answerAboutLeaving(): void {
   const host = parent.parent;
-  addEventListener('message', (event) => {
+  onMessage((event) => {
     const question = event.source === host && event.data?.toolhoistMayLeave;
     if (!question) return;
     event.stopImmediatePropagation();
@@ -65,10 +72,7 @@ function answerAboutLeaving(): void {
 /** The block editor isolates itself, after which not even the middle frame can read its address or reload it. */
 function reportPosition(): void {
   followPosition(window, (position) => parent.postMessage({ toolhoistPosition: position }, location.origin));
-  addEventListener(
-    'message',
-    ({ source, data }) => source === parent && data === 'toolhoist:reload' && location.reload(),
-  );
+  onMessage(({ source, data }) => source === parent && data === 'toolhoist:reload' && location.reload());
 }
 
 /** The block editor's canvas is a `blob:` frame, whose styles and images would miss the service worker. */

@@ -148,6 +148,14 @@ test('reset undoes content, files, the login and the history, even from a page w
   expect([await state('user'), await state('canGoBack'), await state('problems')]).toEqual(['admin', false, []]);
 });
 
+test('a page that has written itself anew is still asked before it is left', async () => {
+  await steer(page, 'reset');
+  await site(page).evaluate(`document.write('<p>Anew'); document.close();
+    onbeforeunload = (event) => { if (!event.isTrusted) sessionStorage.asked = true; }`);
+  await steer(page, 'goto', '/sample-page/');
+  expect(await site(page).evaluate('sessionStorage.asked')).toBe('true');
+});
+
 test('a fresh site does not age while it waits, and a running one does', async () => {
   const expiry = async () => Number(await php('echo get_option("_transient_timeout_noisy_mood");'));
   await steer(page, 'reset');
