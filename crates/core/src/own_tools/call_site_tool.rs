@@ -1,7 +1,7 @@
 //! `playground_call_site_tool`: calls a tool that may have no room on the top page, or be on another page.
 
 use super::definition::{Impact, OwnTool, Parameter, Purpose, Type};
-use super::opening::{may_discard, open_first};
+use super::opening::{Opened, may_discard, open_first};
 use super::site_page::{Destination, ask_what_is_elsewhere, destination};
 use crate::hints::Hints;
 use crate::scene::Scene;
@@ -46,10 +46,12 @@ fn begin<V: PageValue>(call: &mut Call<V>, scene: &Scene<V>) -> Progress<V> {
     (call.name, call.input, call.route) = (name.into(), input, Route::Gateway);
     match page.filter(|page| !is_open(page, scene)) {
         Some(page) => {
-            let then = |_, call: &mut Call<V>, scene: &Scene<V>| await_tool(scene.now + LATE_TOOL_WAIT, call, scene);
+            let then = |opened: Opened, call: &mut Call<V>, scene: &Scene<V>| {
+                await_tool(Some(opened.asked), scene.now + LATE_TOOL_WAIT, call, scene)
+            };
             open_first(page, discard, Box::new(then), call, scene)
         }
-        None => await_tool(scene.now, call, scene),
+        None => await_tool(None, scene.now, call, scene),
     }
 }
 
@@ -59,20 +61,31 @@ fn is_open<V: PageValue>(page: &Destination, scene: &Scene<V>) -> bool {
     open.is_some_and(|open| *open.url == page.url || scene.open_page().as_ref() == Some(&page.path))
 }
 
-fn await_tool<V: PageValue>(until: Millis, call: &mut Call<V>, scene: &Scene<V>) -> Progress<V> {
+/// `asked` is the page that was opened for the call.
+fn await_tool<V: PageValue>(
+    asked: Option<Destination>,
+    until: Millis,
+    call: &mut Call<V>,
+    scene: &Scene<V>,
+) -> Progress<V> {
     // The gateway lists names with the prefix, as agents see them everywhere else.
     let bare = call.name.strip_prefix(&scene.config.names.prefix);
-    let again = Box::new(move |call: &mut Call<V>, scene: &Scene<V>| await_tool(until, call, scene));
+    let again = |asked| Box::new(move |call: &mut Call<V>, scene: &Scene<V>| await_tool(asked, until, call, scene));
     match bare.and_then(|name| scene.catalogue.holder(name)).or_else(|| scene.catalogue.holder(&call.name)) {
         Some((_, tool)) => {
             call.name = tool.name.clone();
             site_tools::begin(call, scene)
         }
-        None if scene.documents.is_loading() => Ok(Step::Retry(again)),
-        None if scene.now < until => Ok(Step::RetryBy(until, again)),
+        None if scene.documents.is_loading() => Ok(Step::Retry(again(asked))),
+        None if scene.now < until => Ok(Step::RetryBy(until, again(asked))),
         None => {
             let explain = |from_site, call: &mut Call<V>, scene: &Scene<V>| {
-                Err(site_tools::missing(&call.name, &Hints::new(scene, Some(&from_site)), scene))
+                let mut error = site_tools::missing(&call.name, &Hints::new(scene, Some(&from_site)), scene);
+                // Otherwise an agent that was sent to log in would only be told to do what it just did.
+                if let Some((asked, reached)) = asked.filter(|asked| !is_open(asked, scene)).zip(scene.open_page()) {
+                    error.message = format!("{} led to {reached}. {}", asked.path, error.message);
+                }
+                Err(error)
             };
             ask_what_is_elsewhere(Box::new(explain), call, scene)
         }

@@ -222,3 +222,15 @@ fn without_builtins_the_gateway_knows_of_no_other_page() {
     assert_eq!(page.ask(CALL, json!({ "tool": "a", "page": "/a" }))["error"]["code"], "tool_error");
     assert!(page.navigations().is_empty() && !json!(page.top).to_string().contains("discard"));
 }
+
+#[test]
+fn a_page_that_led_elsewhere_is_named_with_the_missing_tool() {
+    for (lands_on, begins) in [("/wp-login.php", "/a led to /wp-login.php. The open page"), ("/a", "The site's")] {
+        let (mut page, _) = after_visiting(Page::new(options()), &[("/a", &["only_a"]), ("/", &[])]);
+        let call = page.call(CALL, json!({ "tool": "only_a", "page": "/a" }));
+        page.load("site", 0, lands_on, &[]);
+        page.pass(3_000.0);
+        let message = text(&page.results[&call]["error"]["message"]);
+        assert!(message.starts_with(begins), "{message}");
+    }
+}
