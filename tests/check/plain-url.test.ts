@@ -35,7 +35,7 @@ test('a page behind a redirect, a password, framing headers and a policy is chec
   });
   const moved = site.route((_, response) => response.writeHead(301, { location: page }).end());
   const result = await report(['--url', moved.replace('//', '//me:open%20sesame@')]);
-  expect(result, result.text).toMatchObject({ code: 0, found: [], nativeWebmcp: true });
+  expect(result, result.text).toMatchObject({ code: 0, found: ['not_registered blocked'], nativeWebmcp: true });
   expect(result.pages.map(({ tools }) => tools)).toEqual([{ allowed: 'mirrored', of_a_dev_server: 'mirrored' }]);
   expect(asked).toEqual(['document', 'iframe']);
   expect(result.everything).not.toContain('sesame');

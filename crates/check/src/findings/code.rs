@@ -88,6 +88,8 @@ codes! {
         document.modelContext.waitForToolsUntil() where that exists.";
     FlappingRegistration: Warning, "Register once, and read changing state inside execute(). In React, look for an \
         effect whose dependencies change on every render.";
+    NotRegistered: Note, "Check the condition around registerTool(), and whether a Content Security Policy blocks the \
+        script. If the tool waits for a click or a call, cover it in a scenario.";
     FrontEndOnly: Note, "If agents need it in wp-admin, enqueue its script on admin_enqueue_scripts as well as on \
         wp_enqueue_scripts.";
     Shadowed: Note, "If the inner page's own copy is not needed, nothing. Otherwise give it another name there.";

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use toolhoist_core::timeline::{Event, Record};
 
-use super::{Code, Context, Findings, Sighting};
+use super::{Code, Context, Findings, Severity, Sighting};
 use crate::clues::{Excerpt, Fact, FileLine, Level, Source};
 use crate::site::page_name;
 use crate::text::pattern;
@@ -35,6 +35,10 @@ static TOOL_NAME: LazyLock<Regex> = LazyLock::new(|| {
 });
 static KIT_CALL: LazyLock<Regex> = LazyLock::new(|| pattern(r#"register(?:Component|Ability)\)?\([ \n]*["'`]"#));
 static TAG: LazyLock<Regex> = LazyLock::new(|| pattern(r"</?(?:strong|code|a|em)(?: [^>]*)?>| Please see .*"));
+
+fn tool_names(script: &str) -> impl Iterator<Item = &str> {
+    TOOL_NAME.captures_iter(script).map(|found| found.extract::<1>().1[0])
+}
 
 impl Findings {
     pub(super) fn review_clues(&mut self, records: &[Record], context: &Context) {
@@ -136,8 +140,7 @@ impl Findings {
     /// `top` cannot be watched, so the sign is in the text: a test for frames, beside tools that never came.
     fn review_excerpt(&mut self, Excerpt { line, text }: &Excerpt, script: Source, page: &str, context: &Context) {
         let Some(test) = FRAME_TEST.find(text) else { return };
-        let names: Vec<&str> = TOOL_NAME.captures_iter(text).map(|found| found.extract::<1>().1[0]).collect();
-        let missing: Vec<&str> = names.iter().copied().filter(|name| !context.clues.was_registered(name)).collect();
+        let missing: Vec<&str> = tool_names(text).filter(|name| !context.clues.was_registered(name)).collect();
         if missing.is_empty() && (!KIT_CALL.is_match(text) || context.clues.has_registered(&script.file)) {
             return;
         }
@@ -146,6 +149,25 @@ impl Findings {
             format!("The script tests whether it is in a frame ({}), and its tools never came.", test.as_str());
         let sighting = self.add(Code::TopLevelOnly, &message).source(Some(Source { line, ..script })).page(page);
         missing.into_iter().fold(sighting, |sighting, tool| sighting.tool(tool));
+    }
+
+    /// After a whole tour: the tools that a loaded script names and never registered, unless a finding says why.
+    pub fn review_unregistered(&mut self, seen: &HashSet<&str>, &Context { clues, home, .. }: &Context) {
+        let errors = self.found.iter().filter(|finding| finding.severity == Severity::Error);
+        let blamed: HashSet<String> = errors.flat_map(|finding| &finding.sources).map(|at| at.file.clone()).collect();
+        for (address, fact) in clues.facts.iter().map(|entry| &**entry) {
+            let Fact::Script { url, excerpts } = fact else { continue };
+            let script = Source::in_script(url, None, address, home);
+            // The kit makes up the names of its tools.
+            let excerpts = excerpts.iter().filter(|it| !KIT_CALL.is_match(&it.text) && !blamed.contains(&script.file));
+            for name in excerpts.flat_map(|excerpt| tool_names(&excerpt.text)) {
+                // A script may put a prefix on it.
+                if !clues.was_registered(name) && !seen.iter().any(|tool| tool.ends_with(name)) {
+                    let message = "Its script is in a page, but never tried to register it.";
+                    self.add(Code::NotRegistered, message).tool(name).source(Some(script.clone()));
+                }
+            }
+        }
     }
 
     fn review_php(&mut self, level: Level, message: &str, places: Vec<Source>, page: &str, context: &Context) {

@@ -258,6 +258,7 @@ impl Run {
         let is_tour = self.error.is_none() && self.files.is_empty();
         if is_tour {
             findings.review_unseen(&names, pages.iter().any(|page| page.role() == "administrator"), &context);
+            findings.review_unregistered(&names, &context);
             if names.is_empty() && !findings.explain_absence() {
                 findings.add(Code::NoTools, "No page tried to register a tool.");
             }

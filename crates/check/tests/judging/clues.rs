@@ -98,7 +98,23 @@ fn a_test_for_frames_is_blamed_only_beside_a_tool_that_never_came() {
         &["top_level_only b shop/a.js:4"],
     );
     check(script("if (top !== self) polyfill.registerTool = (tool) => native.registerTool(tool);"), json!({}), &[]);
-    check(script("if (stop === selfish) c.registerTool({ name: 'b' });"), json!({}), &[]);
+    check(script("if (stop === selfish) c.registerTool({ name: 'b' });"), json!({}), &["not_registered b shop/a.js"]);
+}
+
+#[test]
+fn a_tool_that_a_loaded_script_held_back_is_named() {
+    let tour = |text: &str| {
+        let more = json!({ "url": format!("{PLUGINS}/shop/a.js"), "excerpts": [{ "line": 1, "text": text }] });
+        let clues = json!({ "clues": [clue("script", more)] });
+        let findings = Browser::with(&["shop_find"]).answering("open", clues).tour().findings;
+        findings.into_iter().flat_map(|finding| finding.tools).collect::<Vec<_>>()
+    };
+    assert_eq!(
+        tour("c.registerTool({ name: 'shop_find' }); onclick = () => c.registerTool({ name: 'pay' });"),
+        ["pay"]
+    );
+    assert_eq!(tour("[{ name: 'find', description: 'D' }].map(withPrefix).map(registerTool);"), [""; 0]);
+    assert_eq!(tour("registerComponent('cart', { tools: [{ name: 'pay', description: 'D' }] });"), [""; 0]);
 }
 
 #[test]
