@@ -4,7 +4,8 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { expect, test } from '@playwright/test';
-import { file, fromRoot, offlineEnvironment } from '../check/command.js';
+import { fromRoot, offlineEnvironment } from '../check/command.js';
+import { Scratch } from '../host-page/sandbox.js';
 import { type Agent, connect, mcpCommand } from '../mcp/agent.js';
 import { faultyLibrary, PIXEL, REQUESTS, TASKS } from '../mcp/tasks.js';
 import { devtoolsMcpCommand } from '../support/devtools-mcp.js';
@@ -59,6 +60,8 @@ for (const hasMap of [true, false]) {
 
 test('six jobs: chrome-devtools-mcp on toolhoist serve', async () => {
   const plugin = faultyLibrary();
+  // chrome-devtools-mcp uploads only from the temporary folder.
+  const scratch = new Scratch();
   const cli = fromRoot('dist/cli.js');
   const server = spawn(process.execPath, [cli, 'serve', '--plugin', plugin.folder, '--port', '0']);
   const [url] = /http:\S+/.exec(String(await once(server.stdout, 'data')));
@@ -94,7 +97,7 @@ test('six jobs: chrome-devtools-mcp on toolhoist serve', async () => {
         async () => {
           await go('/wp-admin/media-new.php');
           const [, uid] = /uid=(\S+) button "Select Files"/.exec(await use('take_snapshot'));
-          await use('upload_file', { uid, filePaths: [file('pixel.png', Buffer.from(PIXEL, 'base64'))] });
+          await use('upload_file', { uid, filePaths: [scratch.write('pixel.png', Buffer.from(PIXEL, 'base64'))] });
           expect(await use('wait_for', { text: ['Copy URL'], timeout: 30_000 })).toContain('pixel');
         },
       ],
@@ -121,6 +124,7 @@ test('six jobs: chrome-devtools-mcp on toolhoist serve', async () => {
     ]);
   } finally {
     server.kill();
+    scratch.remove();
     await agent.close();
   }
 });
