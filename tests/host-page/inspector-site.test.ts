@@ -78,6 +78,8 @@ test('keeping a page with unsaved work keeps its user, and leaving it asks once'
 
   await button('Reset site').click();
   await expect(button('Administrator')).toHaveAttribute('aria-pressed', 'true');
+  // The site has no frame until its first page opens.
+  await expect(field('Address')).toHaveValue('/');
   await expect(site(page).locator('#wpadminbar')).toBeVisible();
   page.removeAllListeners('dialog');
   expect(await steer(page, 'runPhp', "echo count(get_posts('post_status=draft'));")).toBe('0');
