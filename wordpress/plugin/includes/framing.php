@@ -24,14 +24,14 @@ add_filter( 'login_message', __NAMESPACE__ . '\add_cookie_notice' );
  * if something later replaces the policy.
  */
 function allow_framing_by_hosts(): void {
-	$hosts = array_filter( origins( listed_hosts() ), __NAMESPACE__ . '\fits_policy' );
-	if ( ! $hosts || headers_sent() ) {
-		return;
-	}
 	$policies = preg_grep( '/^Content-Security-Policy:/i', headers_list() );
 	$others   = preg_grep( "/^[\w-]+:\s*frame-ancestors 'self';?$/", $policies, PREG_GREP_INVERT );
 	$is_open  = $others === $policies && ! preg_grep( '/^X-Frame-Options:/i', headers_list() );
 	if ( $is_open ) {
+		return;
+	}
+	$hosts = array_filter( origins( listed_hosts() ), __NAMESPACE__ . '\fits_policy' );
+	if ( ! $hosts || headers_sent() ) {
 		return;
 	}
 	$ours = "Content-Security-Policy: frame-ancestors 'self' " . implode( ' ', $hosts );
