@@ -17,7 +17,8 @@ import { cachingFetch } from './remote.js';
 
 export interface BlueprintRun {
   path: string;
-  library: string;
+  /** The folder of Playground's packages, in the cache. */
+  packages: string;
   wordpress: WordPress;
   facts: Facts;
   pinned: PinnedFiles;
@@ -42,7 +43,7 @@ const IMPOSSIBLE: Record<string, string> = {
 export async function runBlueprint(run: BlueprintRun): Promise<void> {
   const { path, wordpress, facts, report } = run;
   const { declaration, read } = readBlueprint(path);
-  const load = (name: string) => import(pathToFileURL(join(run.library, name, 'index.js')).href);
+  const load = (name: string) => import(pathToFileURL(join(run.packages, name, 'index.js')).href);
   const [library, { logger }]: [BlueprintLibrary, { logger: Console }] = await Promise.all([
     load('blueprints'),
     load('logger'),

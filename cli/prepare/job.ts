@@ -21,7 +21,7 @@ export interface Configuration {
   /** The output of an installation. */
   installed: string;
   plugins: (PluginSummary & { zip: Uint8Array })[];
-  blueprint?: { path: string; library: string };
+  blueprint?: { path: string; packages: string };
 }
 
 /** `step` names what begins now. */

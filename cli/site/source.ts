@@ -133,7 +133,7 @@ export class SiteSource {
       blueprint !== undefined && blueprintLibrary(this.onProgress),
     ]);
     const configure = async (output: string) => {
-      const steps = library && blueprint ? { path: resolve(blueprint), library } : undefined;
+      const steps = library && blueprint ? { path: resolve(blueprint), packages: library } : undefined;
       await this.#preparer.run({ ...this.#job(output), configure: { installed, plugins, blueprint: steps } }, signal);
     };
     if (!library) {

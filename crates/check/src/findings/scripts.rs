@@ -158,8 +158,11 @@ impl Findings {
         for (address, fact) in clues.facts.iter().map(|entry| &**entry) {
             let Fact::Script { url, excerpts } = fact else { continue };
             let script = Source::in_script(url, None, address, home);
+            if blamed.contains(&script.file) {
+                continue;
+            }
             // The kit makes up the names of its tools.
-            let excerpts = excerpts.iter().filter(|it| !KIT_CALL.is_match(&it.text) && !blamed.contains(&script.file));
+            let excerpts = excerpts.iter().filter(|excerpt| !KIT_CALL.is_match(&excerpt.text));
             for name in excerpts.flat_map(|excerpt| tool_names(&excerpt.text)) {
                 // A script may put a prefix on it.
                 if !clues.was_registered(name) && !seen.iter().any(|tool| tool.ends_with(name)) {
